@@ -1,0 +1,29 @@
+"""Linear regression that is right on raw data, and the code that the book explains."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from linreg.descent import DivergenceError
+
+if TYPE_CHECKING:
+    from linreg.diagnostics import diagnose
+    from linreg.estimators import GradientDescentRegressor, LinearRegression
+
+__all__ = ["DivergenceError", "GradientDescentRegressor", "LinearRegression", "diagnose"]
+
+# These need SciPy or scikit-learn, so they load on first use: the rest runs on NumPy alone.
+_LAZY = {
+    "GradientDescentRegressor": "estimators",
+    "LinearRegression": "estimators",
+    "diagnose": "diagnostics",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'linreg' has no attribute {name!r}")
+    return getattr(import_module(f"linreg.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

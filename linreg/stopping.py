@@ -1,0 +1,104 @@
+"""When to stop descending. Each rule has a name, and a run says which one ended it."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from linreg.descent import DivergenceError, Step
+
+
+class Rule(NamedTuple):
+    """A reason to stop, and its test, which sees the latest step and every cost so far."""
+
+    reason: str
+    applies: Callable[[Step, list[float]], bool]
+
+
+class Run(NamedTuple):
+    """Where a descent ended, after how many updates, and why."""
+
+    params: np.ndarray
+    steps: int
+    reason: str
+    costs: list[float]
+
+
+def iteration_limit(limit: int) -> Rule:
+    """Stop after this many updates, wherever they have led."""
+    return Rule("iteration limit", lambda step, costs: step.number >= limit)
+
+
+def small_change(tolerance: float) -> Rule:
+    """Stop when one update changes the cost by less than the tolerance."""
+
+    def applies(step: Step, costs: list[float]) -> bool:
+        return len(costs) > 1 and abs(costs[-2] - costs[-1]) < tolerance
+
+    return Rule("small change", applies)
+
+
+def no_improvement(patience: int) -> Rule:
+    """Stop when this many updates in a row fail to beat the cost before them."""
+
+    def applies(step: Step, costs: list[float]) -> bool:
+        before, since = costs[-patience - 1 : -patience], costs[-patience:]
+        return bool(before) and min(since) >= before[0]
+
+    return Rule("no improvement", applies)
+
+
+def small_gradient(tolerance: float) -> Rule:
+    """Stop when the gradient has shrunk to this fraction of its length at the start."""
+    first = 0.0
+
+    def applies(step: Step, costs: list[float]) -> bool:
+        nonlocal first
+        length = float(np.linalg.norm(step.gradient))
+        if len(costs) == 1:
+            first = length
+        return length <= tolerance * first
+
+    return Rule("small gradient", applies)
+
+
+def run(steps: Iterable[Step], *rules: Rule, bumpy: bool = False) -> Run:
+    """Take steps until a rule applies.
+
+    Args:
+        steps: A descent, such as `linreg.line.steps(x, y, 0.01)`.
+        rules: Tried in order after each step. Include an `iteration_limit`.
+        bumpy: Set it for momentum or mini-batches, whose cost may rise on its way down. Such a
+            run has diverged if it overflows, or ends higher than it began.
+
+    Raises:
+        DivergenceError: If the cost climbs.
+    """
+    costs = []
+    for step in _watched(steps, rules, bumpy):
+        costs.append(step.cost)
+        for rule in rules:
+            if rule.applies(step, costs):
+                if bumpy and step.cost > costs[0]:
+                    raise DivergenceError.at(step)
+                return Run(step.params, step.number, rule.reason, costs)
+    raise ValueError("The steps ran out before any rule applied.")
+
+
+def _watched(steps: Iterable[Step], rules: tuple[Rule, ...], bumpy: bool) -> Iterable[Step]:
+    """Pass the steps on. A safe rate lowers a bowl's cost every time, so one rise is proof."""
+    if not rules:
+        raise ValueError("Give at least one stopping rule, or the run would never end.")
+    previous = None
+    for step in steps:
+        if not bumpy and previous and _climbed(previous, step):
+            raise DivergenceError.at(step)
+        yield (previous := step)
+
+
+def _climbed(before: Step, after: Step) -> bool:
+    """Whether the cost rose by more than rounding at the bottom of the bowl can explain."""
+    if after.cost <= before.cost * (1 + 1e-6):
+        return False
+    moved = np.linalg.norm(after.params - before.params)
+    return bool(moved > 1e-10 * np.linalg.norm(before.params))
