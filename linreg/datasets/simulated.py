@@ -9,7 +9,7 @@ def salaries() -> tuple[np.ndarray, np.ndarray]:
     Pay is 45 plus 5 for each year, plus normal noise with standard deviation 6, rounded.
     """
     years = np.array([0.5, 1, 2, 2.5, 3.5, 4, 5, 6, 7, 8, 9, 10])
-    noise = np.random.RandomState(20).normal(0, 6, len(years))
+    noise = np.random.RandomState(21).normal(0, 6, len(years))
     return years, np.round(45 + 5 * years + noise)
 
 
