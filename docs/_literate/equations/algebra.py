@@ -73,10 +73,12 @@ def derivative(function: Callable[[Value], Value], at: Value) -> Value:
     """By a number, a slope. By a vector, a gradient (or a Jacobian, for a vector function)."""
 
     def slope(direction: Value) -> Value:
+        step = STEP * max(1.0, np.max(np.abs(at * direction)))
+
         def rise(h: float) -> Value:
             return function(at + h * direction) - function(at - h * direction)
 
-        return (8 * rise(STEP) - rise(2 * STEP)) / (12 * STEP)
+        return (8 * rise(step) - rise(2 * step)) / (12 * step)
 
     if not np.ndim(at):
         return slope(1.0)

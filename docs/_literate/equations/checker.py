@@ -1,16 +1,19 @@
 """What an equation claims, given its directive and the chapter's definitions so far."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from lark import Tree
 
 from . import code, relations
-from .notation import Chain, EquationError, Side, Symbol, parse, read, symbols_in
+from .notation import ARROW, IFF, Chain, EquationError, Side, Symbol, parse, read, symbols_in
 from .world import Definition, Key, World, bold
 
-ARROW, IFF = r"\leftarrow", r"\iff"
+Definitions = dict[Key, Definition]
+
 TRIALS, INEQUALITY_TRIALS = 3, 60
 # A formula for the data or the parameters lasts one equation, so that they stay random.
 ALWAYS_FREE = {"x", "y", "w", "b", "X", "bold x", "bold y", "bold w"}
@@ -36,8 +39,8 @@ class Checker:
     """Checks one chapter's equations in order, remembering their definitions."""
 
     def __init__(self) -> None:
-        self._definitions: dict[Key, Definition] = {}
-        self._awaiting: dict[str, int] = {}  # a bare definition's symbol, and its equation
+        self._definitions: Definitions = {}
+        self._awaiting: dict[tuple[Key, int], Any] = {}  # formulas, by symbol and equation
         self._confirmed: set[int] = set()
         self._count = 0
         for chain in read(PRELUDE):
@@ -48,7 +51,7 @@ class Checker:
 
         Each is the number of its call to `check`, counting from 0.
         """
-        return self._confirmed - set(self._awaiting.values())
+        return self._confirmed - {number for _, number in self._awaiting}
 
     def check(self, latex: str, directive: str, namespace: dict[str, Any]) -> Verdict:
         """Verify one displayed equation.
@@ -64,36 +67,41 @@ class Checker:
             raise EquationError("The equation is empty")
         definitions = dict(self._definitions)
         claims = [_claim(chain, clauses, definitions) for chain in chains]
-        seen = _verify(chains, claims, clauses, definitions, namespace)
+        verify = partial(_verify, chains, claims, clauses, namespace)
+        seen = verify(definitions)
         steps = sum(len(claim) - 1 for claim in claims) + len(chains) * ("matches" in clauses)
-        self._remember(chains, clauses, definitions, seen, steps)
+        if steps:
+            self._confirm(seen, definitions, verify)
+        self._remember(chains, clauses, definitions, is_bare=not steps)
         if not steps:
             return Verdict(False, 0, None, "a definition")
         return Verdict(True, steps, code.function_in(clauses.get("matches", "")), "")
 
+    def _confirm(self, seen: set[str], definitions: Definitions, verify: Callable) -> None:
+        """A bare definition is confirmed by an equation that would fail if it were doubled."""
+        for (key, number), formula in list(self._awaiting.items()):
+            if key[0] in seen and key in definitions and definitions[key].forms[0] is formula:
+                doubled = definitions[key]._replace(forms=(Tree("add", [formula, formula]),))
+                try:
+                    verify(definitions | {key: doubled})
+                except EquationError:
+                    del self._awaiting[key, number]
+                    self._confirmed.add(number)
+
     def _remember(
-        self,
-        chains: list[Chain],
-        clauses: dict[str, str],
-        definitions: dict[Key, Definition],
-        seen: set[str],
-        steps: int,
+        self, chains: list[Chain], clauses: dict[str, str], definitions: Definitions, is_bare: bool
     ) -> None:
-        for name in seen & self._awaiting.keys() if steps else ():
-            self._confirmed.add(self._awaiting.pop(name))
-        if "where" in clauses and not clauses.keys() & {"defines", "matches"}:
-            return
-        for chain in chains:
-            head = _head(chain[0].tree)
-            if head and not steps:
-                self._awaiting[head[0].name] = self._count - 1
-            if head and clauses.keys() <= {"defines", "matches"}:
+        for key, definition in definitions.items():
+            if is_bare and definition is not self._definitions.get(key):
+                self._awaiting[key, self._count - 1] = definition.forms[0]
+        if not clauses.keys() & {"given", "where"}:
+            for chain in chains:
                 _add_forms(definitions, chain)
         self._definitions = {k: v for k, v in definitions.items() if k[0] not in ALWAYS_FREE}
 
 
 def _clauses(directive: str) -> dict[str, str]:
-    stray, *parts = re.split(r"(?:^|\s)(matches|defines|given|where)(?:\s|$)", directive.strip())
+    stray, *parts = re.split(r"(?:^|\s)(matches|defines|given|where)(?=\s|$)", directive.strip())
     clauses = {word: text.strip() for word, text in zip(parts[::2], parts[1::2], strict=True)}
     if stray or any(bool(text) == (word == "defines") for word, text in clauses.items()):
         raise EquationError(
@@ -116,7 +124,7 @@ def _head(tree: Any) -> tuple[Symbol, tuple[Symbol, ...]] | None:
     return None
 
 
-def _claim(chain: Chain, clauses: dict[str, str], definitions: dict[Key, Definition]) -> Chain:
+def _claim(chain: Chain, clauses: dict[str, str], definitions: Definitions) -> Chain:
     """Record what the chain defines, and return the part of it that is left to verify."""
     if chain[1].relation == ARROW:
         if "matches" not in clauses:
@@ -126,7 +134,7 @@ def _claim(chain: Chain, clauses: dict[str, str], definitions: dict[Key, Definit
     return chain[1:] if is_defining and _define(definitions, chain) else chain
 
 
-def _define(definitions: dict[Key, Definition], chain: Chain) -> bool:
+def _define(definitions: Definitions, chain: Chain) -> bool:
     """Define the first side as the second, if it has the form of a definition."""
     head, formula = _head(chain[0].tree), chain[1].tree
     if not head or chain[1].relation != "=":
@@ -140,19 +148,21 @@ def _define(definitions: dict[Key, Definition], chain: Chain) -> bool:
     plain = name.removeprefix("bold ")
     if indices or name != plain:
         definitions.pop((bold(name), 0), None)
-    definitions.pop((plain, 1), None)
+        definitions.pop((plain, 1), None)
     definitions[name, len(indices)] = Definition(indices, arguments, (formula,))
     return True
 
 
-def _add_forms(definitions: dict[Key, Definition], chain: Chain) -> None:
+def _add_forms(definitions: Definitions, chain: Chain) -> None:
     """Keep the other formulas that the chain has shown to equal a defined symbol."""
     head = _head(chain[0].tree)
     if not head or getattr(chain[0].tree, "data", "") == "power":
         return
     key = head[0].name, len(head[0].indices)
     known = definitions.get(key)
-    if known and known.indices == head[0].indices and {s.relation for s in chain[1:]} == {"="}:
+    if not known or any(side.relation != "=" for side in chain[1:]):
+        return
+    if known.indices == head[0].indices and head[1] in ((), known.arguments):
         definitions[key] = known._replace(forms=(*known.forms, *(s.tree for s in chain[1:])))
 
 
@@ -160,8 +170,8 @@ def _verify(
     chains: list[Chain],
     claims: list[Chain],
     clauses: dict[str, str],
-    definitions: dict[Key, Definition],
     namespace: dict[str, Any],
+    definitions: Definitions,
 ) -> set[str]:
     """Try the claims in several random worlds, and return the names that they rest on."""
     fixed = code.chosen_values(clauses.get("where", ""), namespace)

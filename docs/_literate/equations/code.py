@@ -11,7 +11,7 @@ import numpy as np
 import linreg
 
 from .algebra import from_python, to_python
-from .notation import Chain, EquationError, symbols_in
+from .notation import ARROW, Chain, EquationError, Symbol, symbols_in
 from .relations import blaming, close, mismatch
 from .world import POSITIVE, SIGNED, SIZES, World, bold
 
@@ -36,7 +36,13 @@ def require_match(
     world: World, chains: list[Chain], source: str, namespace: dict[str, Any]
 ) -> None:
     """Raise unless the statements' last sides, laid end to end, are the expression's numbers."""
-    written = [_entries(world, chain) for chain in chains]
+    written, updated = [], world
+    for chain in chains:
+        written.append(_entries(updated, chain))
+        # Parameters all move at once, but they move by the velocity that was just updated.
+        target = chain[0].tree
+        if chain[1].relation == ARROW and target in (Symbol("v"), Symbol("bold v")):
+            updated = updated.having({target.name: from_python(written[-1])})
     modules = _modules(source)
     result = _run(source, namespace | modules | _variables(world, source))
     parts = result if isinstance(result, tuple | list) else [result]

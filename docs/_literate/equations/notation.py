@@ -34,6 +34,7 @@ class Side(NamedTuple):
 
 Chain = list[Side]
 
+ARROW, IFF = r"\leftarrow", r"\iff"
 BRACED = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
 GREEK = "alpha|beta|gamma|delta|varepsilon|epsilon|eta|theta|kappa|lambda|mu|rho|sigma|tau|ell"
 RELATION = r"[=<>]|\\(?:approx|leq?|geq?|leftarrow|iff)(?![a-zA-Z])"
@@ -52,6 +53,7 @@ SPELLINGS = [
     (r"\\textcolor\{[^{}]*\}|\\boxed", ""),
     (r"(?<![_^{\s])\s*\\text\{ [a-zA-Z ]+\}\s*$", ""),  # a unit
     (r"−", "-"),
+    (r"\\mathrm\{d\}", " d"),
     (r"\\(cdot|times|ast|star)(?![a-zA-Z])", "*"),
     (r"\^\s*(\\top|\{\\top\})", "ᵀ"),
     (r"\\[td]frac", r"\\frac"),

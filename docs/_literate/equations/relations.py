@@ -115,14 +115,15 @@ def satisfying(world: World, conditions: list[tuple[Side, Side]]) -> World:
         parts = np.split(point, np.cumsum([np.size(world.lookup(name)) for name in names])[:-1])
         return world.having(dict(zip(names, map(algebra.from_python, parts), strict=True)))
 
-    gaps(world)
+    small = TOLERANCE / 1000 * (1 + magnitude(gaps(world)))
     needed = set().union(*(world.needs(side.tree) for pair in conditions for side in pair))
-    names = [name for name in PARAMETERS if name in needed and (name, 0) not in world.definitions]
+    movable = needed - world.fixed.keys() - {name for name, _ in world.definitions}
+    names = [name for name in PARAMETERS if name in movable]
     if names:
         point = np.vstack([world.lookup(name) for name in names])
         for _ in range(20):
             slopes = algebra.derivative(lambda point: gaps(having(point)), point)
             point = point - np.linalg.lstsq(slopes, gaps(having(point)), rcond=1e-8)[0]
-            if magnitude(gaps(having(point))) < TOLERANCE / 100:
+            if magnitude(gaps(having(point))) < small:
                 return having(point)
     raise EquationError("No values of w and b satisfy the condition after `given`")

@@ -14,9 +14,9 @@ from .notation import EquationError, Symbol, indices_in, parse, symbols_in
 
 # No two sizes agree, so a missing transpose or a wrong limit cannot go unnoticed.
 SIZES = {"n": 7, "p": 3, "m": 4}
-SIGNED = {"x", "y", "w", "b", "a", "c", "h", "v", "z", "theta", "mu", "delta", "epsilon"}
+SIGNED = {"x", "y", "w", "b", "a", "c", "h", "u", "v", "z", "theta", "mu", "delta", "epsilon"}
 POSITIVE = {"alpha", "beta", "gamma", "eta", "lam", "sigma", "kappa", "s"}
-PER_ROW = {"x", "y", "z", "a", "epsilon"}
+PER_ROW = {"x", "y", "z", "a", "u", "epsilon"}
 PARAMETERS = ("w", "bold w", "theta", "bold theta", "b")
 FUNCTIONS = {
     "lam_max": lambda matrix: np.linalg.eigvalsh(matrix)[-1],
