@@ -41,7 +41,7 @@ def standard_errors(inverse: np.ndarray, variance: float) -> np.ndarray:
 
 def leverage(A: np.ndarray, inverse: np.ndarray) -> np.ndarray:
     """h = aᵀ(AᵀA)⁻¹a for each row a: how unusual its features are."""
-    return np.einsum("ij,ij->i", A @ inverse, A)  # row by row, with no n × n matrix
+    return np.einsum("ij,ji->i", A, inverse @ A.T)  # row by row, with no n × n matrix
 
 
 def sandwich(A: np.ndarray, inverse: np.ndarray, r: np.ndarray, h: np.ndarray) -> np.ndarray:

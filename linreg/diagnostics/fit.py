@@ -1,0 +1,118 @@
+"""One least-squares fit, with the row-by-row quantities that the checks share."""
+
+import numpy as np
+
+from linreg import exact, uncertainty
+from linreg.diagnostics.basis import Basis, centre, magnitude
+
+EPS = np.finfo(float).eps
+
+
+class Fit:
+    """A fit in working units, so that no square overflows.
+
+    Rows of weight zero are dropped. `A` and `r` are multiplied by the root of each row's weight,
+    which turns a weighted fit into an ordinary one.
+
+    Attributes:
+        rows: The caller's positions of the rows kept.
+        features: The standardised features, one to a row, and `slopes` their slopes.
+        A: The design matrix (see `Basis`), and `inverse` (AᵀA)⁻¹.
+        r: The residuals, in units of `y_unit`. Exactly zero if only rounding is left.
+        h: The leverages, and `alone` which of them are 1.
+    """
+
+    def __init__(
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        weights: np.ndarray | None,
+        fit_intercept: bool,
+        names: list[str],
+    ) -> None:
+        self.names, self.fit_intercept, self.weighted = names, fit_intercept, weights is not None
+        self.rows = np.arange(len(y)) if weights is None else np.flatnonzero(weights)
+        if weights is not None and len(self.rows) < len(y):
+            X, y, weights = X[self.rows], y[self.rows], weights[self.rows]
+        self.weight_unit = 1.0 if weights is None else float(weights.max())
+        self.weights = np.ones(len(y)) if weights is None else weights / self.weight_unit
+        self.root_weights = np.sqrt(self.weights) if self.weighted else self.weights
+        self.X = X
+        self.solution = exact.least_squares(
+            X, y, self.weights if self.weighted else None, fit_intercept
+        )
+        self._set_design()
+        self._set_residuals(y)
+        self._set_influence()
+
+    def remainder(self, values: np.ndarray) -> np.ndarray:
+        """What is left of one value for each row, after fitting the model's columns to it."""
+        return values - self.A @ (self.inverse @ (values @ self.A))
+
+    def unweighted_trend(self, centred: np.ndarray) -> tuple[np.ndarray, int]:
+        """The values that an ordinary fit with an intercept predicts, and that fit's rank."""
+        if self.fit_intercept and not self.weighted:
+            return centred - self.remainder(centred), self.solution.rank
+        other = exact.least_squares(self.X, centred)
+        return other.coef @ centre(self.X, other.mean), other.rank
+
+    def variance_inflation(self) -> np.ndarray:
+        """The VIF of each feature: infinite if its slope cannot be identified."""
+        slopes = self.basis.slopes()
+        weighted = self._weigh(self.features)
+        vif = uncertainty.variance_inflation(
+            slopes @ self.inverse @ slopes.T, np.vecdot(weighted, weighted)
+        )
+        return np.where(self.solution.identifiable, vif, np.inf)
+
+    def sandwich(self) -> np.ndarray:
+        """The robust covariance of A's coefficients, leaving out the rows that stand alone."""
+        h = np.where(self.alone, 0, self.h) if self.alone.any() else self.h
+        return uncertainty.sandwich(self.A, self.inverse, self.r, h)
+
+    def features_on_design(self) -> np.ndarray:
+        """The coefficients that rebuild each standardised feature from the columns of A."""
+        return self._weigh(self.features) @ self.A @ self.inverse
+
+    def _weigh(self, values: np.ndarray) -> np.ndarray:
+        return values * self.root_weights if self.weighted else values
+
+    def _set_design(self) -> None:
+        mean = self.solution.mean
+        self.features = centre(self.X, mean)
+        scale = magnitude(self.features)
+        scale = np.where(scale > 0, scale, np.where(mean != 0, np.abs(mean), 1))
+        self.features /= scale[:, None]
+        constant = self.weights.sum() ** -0.5 if self.fit_intercept else None
+        self.basis = Basis(mean, scale, self.solution.factor * scale[:, None], constant)
+        self.A = self._weigh(self.basis.design(self.features).T).T
+        self.inverse = np.linalg.inv(self.A.T @ self.A)
+        self.k = self.A.shape[1]
+        self.df = len(self.A) - self.k
+
+    def _set_residuals(self, y: np.ndarray) -> None:
+        total_weight = self.weights.sum()
+        self.y_mean = y[0] + (self.weights / total_weight) @ (y - y[0]) if self.fit_intercept else 0
+        deviations = y - self.y_mean
+        self.y_unit = float(magnitude(deviations)) or 1.0
+        deviations /= self.y_unit
+        self.slopes = self.solution.coef * self.basis.scale / self.y_unit
+        self.line = self.slopes @ self.features
+        # Fitting the residuals once more removes what rounding the coefficients left in them.
+        self.r = self.remainder(self._weigh(deviations - self.line))
+        terms = np.abs(self.slopes) @ (1 + np.abs(self.basis.mean / self.basis.scale))
+        rounding = EPS * (1 + abs(self.y_mean) / self.y_unit + terms)
+        if self.df == 0 or self.r @ self.r <= total_weight * rounding**2:
+            self.r[:] = 0
+        self.variance = uncertainty.residual_variance(self.r, self.k) if self.df else np.nan
+        if self.fit_intercept:
+            deviations -= self.weights @ deviations / total_weight
+        total = self._weigh(deviations) @ self._weigh(deviations)
+        self.r2 = float(max(1 - self.r @ self.r / total, 0)) if total else np.nan
+
+    def _set_influence(self) -> None:
+        self.h = np.minimum(uncertainty.leverage(self.A, self.inverse), 1)
+        self.alone = self.h > 1 - 1e-10
+        with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit gives NaN: 0 / 0
+            self.cooks_distance = uncertainty.cooks_distance(self.r, self.h, self.variance, self.k)
+        self.cooks_distance[self.alone] = np.inf

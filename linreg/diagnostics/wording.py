@@ -1,0 +1,47 @@
+"""Numbers and names as the report words them."""
+
+import math
+
+MOST_LISTED = 4
+
+
+def plain(name: object) -> str:
+    """A column's name with line breaks and terminal codes spelt out, so that they do nothing."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(name))
+
+
+def listed(names: list[str]) -> str:
+    """`a`, `a and b`, `a, b and c`, and so on up to `a, b, c and 9 more`."""
+    if len(names) > MOST_LISTED:
+        names = [*names[: MOST_LISTED - 1], f"{len(names) - MOST_LISTED + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def factor(value: float, places: int = 1) -> str:
+    if value < 1e6:
+        return f"{value:,.{places if value < 100 else 0}f}"
+    return f"{value:.1e}".replace("inf", "∞")
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if share < 0.0995 else f"{share:.0%}"
+
+
+def probability(p: float) -> str:
+    if math.isnan(p):
+        return ""
+    return "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def to_precision_of(error: float, values: list[float]) -> list[str]:
+    """The values, to the decimal place of the error's third digit if that is short enough."""
+    if error > 0:
+        places = max(0, 2 - math.floor(math.log10(error)))
+        fixed = [f"{value:z.{places}f}" for value in values]
+        if max(map(len, fixed)) <= 10:
+            return fixed
+    return [f"{value:z.4g}" for value in values]
