@@ -59,7 +59,7 @@ class Check:
 
 
 def linearity(fit: Fit) -> Check:
-    """Try adding a curved term: the square of each feature, then the square and cube of ŷ."""
+    """Try letting the line bend, along each feature in turn and along ŷ."""
     name = "Linearity"
     if obstacle := _obstacle(fit):
         return Check(name, "untested", size=obstacle)
@@ -67,9 +67,9 @@ def linearity(fit: Fit) -> Check:
     along = curves @ fit.A
     lengths = np.vecdot(curves, curves)
     unexplained = lengths - uncertainty.leverage(along, fit.inverse)
-    new = np.flatnonzero(unexplained > 1e-10 * lengths)  # the square of a 0/1 column adds nothing
+    new = np.flatnonzero(unexplained > 1e-10 * lengths)  # a 0/1 column has nowhere to bend
     if not len(new):
-        return Check(name, "untested", size="no curve can be added")
+        return Check(name, "untested", size="no feature can bend")
     shares = (curves @ fit.r)[new] ** 2 / (unexplained[new] * (fit.r @ fit.r))
     share, best = float(min(shares.max(), 1)), int(new[shares.argmax()])
     term = fit.remainder(curves[best])
@@ -78,7 +78,7 @@ def linearity(fit: Fit) -> Check:
     p_value = min(1, len(new) * _two_sided(t, fit.df - 1))  # the best of several tries: Bonferroni
     direction = _direction(fit, best)
     remedy = (
-        f"Try adding the square of {direction.name}, or using its logarithm."
+        f"Try adding the square or cube of {direction.name}, or using its logarithm."
         if direction.name in fit.names
         else "Try the logarithm of y, or add squares and products of the features."
     )
@@ -86,7 +86,7 @@ def linearity(fit: Fit) -> Check:
         f"The residuals bend along {direction.name}, so predictions are too high in some ranges "
         f"and too low in others. {remedy}"
     )
-    size = f"a curve fits {percent(share)} of the error"
+    size = f"a bend fits {percent(share)} of the error"
     return _judge(name, share, share >= LARGE_CURVE, size, p_value, finding, direction)
 
 
@@ -208,7 +208,7 @@ def influence(fit: Fit) -> Check:
     name = "Influence"
     if obstacle := _obstacle(fit, fewest=1):
         return Check(name, "untested", size=obstacle)
-    largest = float(fit.cooks_distance.max())
+    largest = float(fit.cooks_distance.max()) if fit.k else 0.0
     size = f"largest Cook's distance {factor(largest, places=2)}"
     if largest < LARGE_COOKS_DISTANCE:
         return Check(name, "ok", largest, size)
@@ -260,15 +260,19 @@ def _judge(
 
 
 def _curved_terms(fit: Fit) -> np.ndarray:
-    """One candidate term to a row."""
-    p = len(fit.names)
+    """One candidate term to a row: a V for each feature, then a V and an S for ŷ.
+
+    Squares and cubes would let a few far rows of a skewed feature decide the test.
+    """
+    p, shares = len(fit.names), fit.weights / fit.weights.sum()
     curves = np.empty((p + min(p, 2), len(fit.r)))
-    np.square(fit.features, out=curves[:p])
-    line = fit.features[0] if p == 1 else fit.line
-    line = line / (np.abs(line).max() or 1)
-    if p > 1:
-        np.square(line, out=curves[p])
-    np.multiply(line * line, line, out=curves[-1])
+    curves[:p] = fit.features
+    curves[p:] = fit.features[0] if p == 1 else fit.line
+    if not fit.fit_intercept:
+        curves -= (curves @ shares)[:, None]
+    np.abs(curves[:-1], out=curves[:-1])
+    typical = curves[-2] @ shares
+    np.clip(curves[-1], -typical, typical, out=curves[-1])
     if fit.weighted:
         curves *= fit.root_weights
     return curves

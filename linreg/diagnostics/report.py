@@ -42,9 +42,9 @@ class Report:
         residuals: y − ŷ for each row.
         leverage: How unusual each row's features are, from 0 to 1.
         cooks_distance: How far the fit moves without each row. Infinite at leverage 1.
-        linearity: Adds in turn each feature's square and the square and cube of ŷ, and tests the
-            best, allowing for the number tried. `effect` is the share of the squared residuals
-            that it explains; 0.02 is large.
+        linearity: Lets the line bend at the mean of each feature in turn, and in a V or an S along
+            ŷ. It tests the best bend, allowing for the number tried. `effect` is the share of the
+            squared residuals that this bend explains; 0.02 is large.
         independence: The Breusch-Godfrey test with one lag. `effect` is the correlation between
             neighbouring residuals; ±0.1 is large.
         normality: The Jarque-Bera test. `effect` is √(skew² + (excess kurtosis / 2)²); 0.5 is
@@ -197,7 +197,7 @@ class Report:
             raise ValueError(f"level must lie between 0 and 1, like 0.95, not {level}.")
         return float(-stdtrit(self.df_resid, (1 - level) / 2))
 
-    def _p_values(self, values: ArrayLike, errors: Any) -> np.ndarray:
+    def _p_values(self, values: Any, errors: Any) -> np.ndarray:
         return 2 * stdtr(self.df_resid, -np.abs(values) / np.where(errors > 0, errors, np.nan))
 
 

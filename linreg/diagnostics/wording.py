@@ -3,6 +3,7 @@
 import math
 
 MOST_LISTED = 4
+LONGEST_NUMBER = 12
 
 
 def plain(name: object) -> str:
@@ -38,10 +39,17 @@ def probability(p: float) -> str:
 
 
 def to_precision_of(error: float, values: list[float]) -> list[str]:
-    """The values, to the decimal place of the error's third digit if that is short enough."""
-    if error > 0:
-        places = max(0, 2 - math.floor(math.log10(error)))
-        fixed = [f"{value:z.{places}f}" for value in values]
-        if max(map(len, fixed)) <= 10:
-            return fixed
-    return [f"{value:z.4g}" for value in values]
+    """The values, down to the place of the error's third digit as far as there is room."""
+    if not 0 < error < math.inf:
+        return [f"{value:z.6g}" for value in values]
+    last_place = math.floor(math.log10(error)) - 2
+    fixed = [f"{value:z.{max(0, -last_place)}f}" for value in values]
+    if max(map(len, fixed)) <= LONGEST_NUMBER:
+        return fixed
+    return [_down_to(last_place, value) for value in values]
+
+
+def _down_to(last_place: int, value: float) -> str:
+    wanted = math.floor(math.log10(abs(value) or 1)) - last_place + 1
+    forms = (f"{value:z.{digits}g}" for digits in range(max(wanted, 1), 0, -1))
+    return next(form for form in forms if len(form) <= LONGEST_NUMBER)
