@@ -1,0 +1,241 @@
+"""Run a chapter's pieces once, in order, in a namespace and a folder of its own."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import matplotlib.pyplot as plt
+from sybil import Document, Example, Region
+
+from . import figures, listings, mathml
+from .equations import Checker, EquationError
+from .execution import Namespace, execute, session_steps
+from .pieces import INLINE, ChapterError, Equation, Fence, Piece, Step, split
+from .slicing import Slicer, program
+
+PYTHON = {"python", "py", "python3", "py3", "pycon", "listing"}
+NOT_CODE = {"text", "csv", "json", "toml", "yaml", "markdown", "bash", "sh", "console"}
+OPTIONS = {"title", "exempt", "hidden", "folded", "figure", "explorable", "standalone"}
+EXERCISE = {"starter", "check", "solution", "wrong"}
+NUMBER = re.compile(r"`[^`\n]*`|\{\{ (.+?) \}\}")
+LINK = re.compile(r"\]\(([^)#:]+\.md)")
+
+
+class Chapter:
+    """One Markdown page, and the results of running it."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self.pieces = list(split(text))
+        self.namespace: Namespace = {"__name__": "__main__"}
+        self.folder = TemporaryDirectory(ignore_cleanup_errors=True)
+        self.checker = Checker()
+        self.slicer = Slicer()
+        self.listed: set[str] = set()
+        self.exercise: list[Fence] = []  # the blocks of the latest coding exercise
+
+    @classmethod
+    def run(cls, path: Path, text: str | None = None) -> "Chapter":
+        """Run a whole page. The first fault raises sybil's failure."""
+        document = Document(text or path.read_text(encoding="utf-8"), str(path))
+        chapter = cls(path, document.text)
+        for region in chapter.regions():
+            document.add(region)
+        with chapter.folder:
+            for example in document:
+                example.evaluate()
+        return chapter
+
+    def regions(self) -> Iterator[Region]:
+        """Each piece as an example for sybil."""
+        for piece in self.pieces:
+            if piece.text.strip():
+                yield Region(piece.start, piece.end, piece, self._evaluate)
+
+    def blocks(self) -> list[Fence]:
+        """The blocks that ran."""
+        return [piece for piece in self.pieces if isinstance(piece, Fence) and piece.code]
+
+    def equations(self) -> list[Equation]:
+        return [piece for piece in self.pieces if isinstance(piece, Equation)]
+
+    def setup(self, fence: Fence) -> str:
+        """The earlier code that a block needs. An exercise also gets what its answer needs."""
+        answers = [b for b in self.blocks() if fence.check and b.check is fence.check]
+        related = [*answers, fence.check] if fence.check else []
+        return program(
+            source
+            for owner, source in self.slicer.earlier(fence, *related)
+            if owner is not fence.check
+            and not ("starter" in owner.options and source[:4] == "def ")
+        )
+
+    def _evaluate(self, example: Example) -> str | None:
+        piece: Piece = example.parsed
+        try:
+            with chdir(self.folder.name):
+                if isinstance(piece, Fence):
+                    self._run_fence(piece)
+                elif isinstance(piece, Equation):
+                    self._check_equation(piece)
+                else:
+                    piece.text = self._checked_prose(piece.text)
+        except ChapterError as error:
+            return f"{self.path}:{piece.line + error.row}: {error}"
+        return None
+
+    def _filled(self, text: str, minus: str = "-") -> str:
+        """Text with each `{{ expression:format }}` replaced by its value."""
+
+        def value(match: re.Match[str]) -> str:
+            if not match[1]:
+                return match[0]
+            try:
+                shown = execute(f"print(f'''{{ {match[1]}}}''')", self.namespace)
+            except ChapterError as error:
+                raise ChapterError(str(error), text.count("\n", 0, match.start())) from None
+            return re.sub(r"(?<![\w-])-(?=\d)", minus, shown)
+
+        return NUMBER.sub(value, text)
+
+    def _checked_prose(self, text: str) -> str:
+        filled = self._filled(text, minus="−")
+        for match in [*INLINE.finditer(filled), *LINK.finditer(filled)]:
+            try:
+                if match.re is LINK:
+                    if not (self.path.parent / match[1]).exists():
+                        raise ChapterError(f"Broken link: there is no page {match[1]}.")
+                elif match["math"]:
+                    mathml.render(match["math"])
+                elif match["stray"]:
+                    raise ChapterError(
+                        f"Unmatched {match[0].strip()}. Write money as \\$, and give each $$ and "
+                        "each fence a line of its own."
+                    )
+            except ChapterError as error:
+                raise ChapterError(str(error), filled.count("\n", 0, match.start())) from None
+        return filled
+
+    def _check_equation(self, equation: Equation) -> None:
+        equation.text = self._filled(equation.text)
+        mathml.render(equation.text, display=True)
+        try:
+            verdict = self.checker.check(equation.text, equation.directive, self.namespace)
+        except EquationError as error:
+            raise ChapterError(str(error), error.row + 1) from None
+        equation.checked, equation.function = verdict.checked, verdict.function
+        for number in self.checker.confirmed():  # definitions that a later equation has relied on
+            self.equations()[number].checked = True
+
+    def _run_fence(self, fence: Fence) -> None:
+        if fence.language in NOT_CODE or fence.options.get("exempt"):
+            return
+        if fence.language not in PYTHON or "exempt" in fence.options:
+            raise ChapterError('Say `python`, `text` or the like, or exempt="why it cannot run".')
+        if unknown := [o for o in fence.options.keys() - OPTIONS - EXERCISE if o[0] not in ".#"]:
+            raise ChapterError(f"Unknown option {unknown[0]}: use {sorted(OPTIONS | EXERCISE)}.")
+        self._prepare(fence)
+        try:
+            if fence.options.keys() & EXERCISE:
+                self._run_exercise(fence)
+            else:
+                self._run_code(fence)
+        finally:
+            plt.close("all")
+        if "wrong" not in fence.options:
+            self.slicer.add(fence, self.namespace)
+            self._require_visible_sources(fence)
+
+    def _prepare(self, fence: Fence) -> None:
+        if fence.language == "listing":
+            fence.symbols = fence.text.split()
+        if "standalone" in fence.options:
+            fence.text = listings.standalone(fence.text.strip())
+        elif fence.symbols:
+            imports = {}
+            for symbol in fence.symbols:
+                imports |= listings.origins(symbol)
+                self.listed.add("from {} import {}".format(*symbol.rsplit(".", 1)))
+            fence.imports = "\n".join(sorted(set(imports.values()) - self.listed))
+            fence.text = "\n\n\n".join(map(listings.source, fence.symbols))
+        code = fence.text + ("\nplt.show()" if "figure" in fence.options else "")
+        whole = [Step(0, fence.text, code, fence.output)]
+        fence.steps = list(session_steps(fence.text)) if fence.is_session else whole
+
+    def _run_code(self, fence: Fence) -> None:
+        execute(fence.imports, self.namespace)
+        with figures.style():
+            printed = [execute(step.code, self.namespace, step.row) for step in fence.steps]
+            if "figure" in fence.options:
+                self._draw(fence)
+            elif plt.get_fignums():
+                raise ChapterError("This block draws, so mark it `figure`.")
+        for step, text in zip(fence.steps, printed, strict=True):
+            self.compare(fence, step, text)
+
+    def compare(self, fence: Fence, step: Step, printed: str) -> None:
+        """Hold code to the output that the page shows."""
+        if printed != step.output:
+            shown, got = (textwrap.indent(t or "nothing", "    ") for t in (step.output, printed))
+            raise ChapterError(f"Expected:\n{shown}\nGot:\n{got}", step.row + 1)
+
+    def _draw(self, fence: Fence) -> None:
+        if not fence.labels.get("Caption") or not fence.labels.get("Alt"):
+            raise ChapterError("Follow a figure's fence with `Caption:` and `Alt:` lines.")
+        try:
+            fence.labels = {k: self._checked_prose(text) for k, text in fence.labels.items()}
+        except ChapterError as error:
+            raise ChapterError(f"In this figure's caption or alt text: {error}") from None
+        fence.svg = figures.take_svg(f"f{fence.line}", fence.labels["Alt"].replace("\\$", "$"))
+
+    def _run_exercise(self, fence: Fence) -> None:
+        """The check must reject the starter and the wrong answer, and accept the solution."""
+        if "starter" in fence.options:
+            self.exercise = [fence]
+            return self._run_code(fence)
+        if not self.exercise or ("check" in fence.options) != (len(self.exercise) == 1):
+            raise ChapterError("An exercise runs: starter, check, solution, wrong.")
+        self.exercise.append(fence)
+        starter, check = self.exercise[:2]
+        if "check" in fence.options:
+            starter.check = check
+            self._require_answers(check)
+            if self._objection(check, dict(self.namespace)) is None:
+                raise ChapterError("This check accepts the unfinished starter.")
+        elif "solution" in fence.options:
+            fence.check = check
+            self._run_code(fence)
+            if objection := self._objection(check, dict(self.namespace)):
+                raise ChapterError(f"The check rejects this solution: {objection}")
+        else:
+            execute(fence.code, attempt := dict(self.namespace))
+            objection = self._objection(check, attempt)
+            if not (objection and isinstance(objection.__cause__, AssertionError)):
+                raise ChapterError(f"No assertion rejects this wrong answer. {objection or ''}")
+
+    def _require_answers(self, check: Fence) -> None:
+        later = [p for p in self.pieces if isinstance(p, Fence) and p.line > check.line]
+        roles = [role for fence in later for role in fence.options.keys() & EXERCISE]
+        if roles[:2] != ["solution", "wrong"]:
+            raise ChapterError("Follow a check with a `solution` block, then a `wrong` one.")
+
+    @staticmethod
+    def _objection(check: Fence, namespace: Namespace) -> ChapterError | None:
+        try:
+            execute(check.code, namespace)
+        except ChapterError as error:
+            return error
+        return None
+
+    def _require_visible_sources(self, fence: Fence) -> None:
+        if "hidden" in fence.options:
+            return
+        for owner, source in self.slicer.earlier(fence):
+            if "hidden" in owner.options or (owner.aside and not fence.aside):
+                raise ChapterError(
+                    f"This block relies on `{source.splitlines()[0]}` in the block at line "
+                    f"{owner.line}, which is hidden or an aside."
+                )

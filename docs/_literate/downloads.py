@@ -1,0 +1,88 @@
+"""A chapter as a notebook and as a script."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+import jupytext
+from nbformat import NotebookNode, v4
+
+from . import snippets
+from .chapter import Chapter
+from .pieces import Equation, Fence, Piece
+
+CELL = "\0"  # brackets the number of a code cell while the prose around it is converted
+STYLE = """import matplotlib.pyplot as plt
+
+import linreg.plots
+
+plt.style.use(linreg.plots.STYLE)"""
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def has_code(chapter: Chapter) -> bool:
+    return any("hidden" not in block.options for block in chapter.blocks())
+
+
+def files(chapter: Chapter) -> dict[str, str]:
+    """The name and the text of each download that a chapter offers."""
+    blocks = chapter.blocks()
+    offered = {name: f"{b.code}\n" for b in blocks if (name := b.options.get("standalone"))}
+    if has_code(chapter):
+        document = notebook(chapter)
+        offered[f"{chapter.path.stem}.ipynb"] = jupytext.writes(document, "ipynb")
+        document.metadata.jupytext = {"notebook_metadata_filter": "-all"}
+        offered[f"{chapter.path.stem}.py"] = jupytext.writes(document, "py:percent")
+    return offered
+
+
+def notebook(chapter: Chapter) -> NotebookNode:
+    code: list[str] = []
+    text = "".join(_markdown(piece, code) for piece in chapter.pieces)
+    text = re.sub(r"\A---\n.*?\n---\n|<!--.*?-->|^</?div.*?>$", "", text, flags=re.S | re.M)
+    text = re.sub(r"\[([^][]+)\]\((?!https?:)[^()\s]+\)", r"\1", text)  # links within the site
+    text = re.sub(r" ?\{ [#.][^}]* \}", "", text)
+    cells = []
+    for index, part in enumerate("\n".join(_without_admonitions(text)).split(CELL)):
+        if index % 2:
+            cells.append(v4.new_code_cell(code[int(part)]))
+        elif part.strip():
+            cells.append(v4.new_markdown_cell(re.sub(r"\n{3,}", "\n\n", part).strip()))
+    if any(block.svg for block in chapter.blocks()):
+        cells.insert(1, v4.new_code_cell(STYLE))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"
+    return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+
+
+def _markdown(piece: Piece, code: list[str]) -> str:
+    """A piece as plain Markdown. Code that should be a cell goes to `code`, and leaves a marker."""
+    if isinstance(piece, Equation):
+        return textwrap.indent(f"$$\n{piece.text}\n$$", piece.indent)
+    if not isinstance(piece, Fence):
+        return piece.text
+    if piece.options.keys() & {"hidden", "wrong"}:
+        return ""
+    if piece.aside or not piece.code:  # a solution stays folded, as text
+        text = f"```{'python' if piece.code else piece.language}\n{piece.code or piece.text}\n```"
+        text += f"\n\n```text\n{piece.output}\n```" if piece.output else ""
+    else:
+        code.append(snippets.verdict(piece) if "check" in piece.options else snippets.clean(piece))
+        text = f"{CELL}{len(code) - 1}{CELL}"
+    text += f"\n\n{piece.labels['Caption']}" if piece.svg else ""
+    return textwrap.indent(text, piece.indent)
+
+
+def _without_admonitions(text: str) -> Iterator[str]:
+    """`!!!` sections become a bold title and plain text; `???` sections become `<details>`."""
+    endings: list[str] = []
+    for line in [*text.splitlines(), "<!-- end -->"]:
+        while endings and line.strip() and not line.startswith("    " * len(endings)):
+            yield endings.pop()
+        line = line[4 * len(endings) :]
+        if opening := re.fullmatch(r'(!!!|\?\?\?\+?) (\w+)(?: "(.*)")?', line):
+            title, is_open = opening[3] or opening[2].capitalize(), opening[1] == "!!!"
+            yield f"**{title}**\n" if is_open else f"<details><summary>{title}</summary>\n"
+            endings.append("" if is_open else "\n</details>\n")
+        elif line != "<!-- end -->":
+            yield line

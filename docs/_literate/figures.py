@@ -1,0 +1,63 @@
+"""Turn a Matplotlib figure into a small inline SVG whose colours follow the page's theme."""
+
+import io
+import re
+from contextlib import AbstractContextManager
+from html import escape
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+from matplotlib import font_manager
+
+from .pieces import ChapterError
+
+plt.switch_backend("agg")
+# Text stays text, so Matplotlib must measure it in the font that the page will use.
+for font in Path(__file__).with_name("fonts").glob("*.ttf"):
+    font_manager.fontManager.addfont(font)
+INLINE = {"font.family": ["Book Sans", "DejaVu Sans"], "svg.fonttype": "none", "svg.hashsalt": "-"}
+
+
+def style() -> AbstractContextManager[None]:
+    """The book's look, for as long as a block runs."""
+    from linreg.plots import STYLE  # late, because `make serve` reloads the library
+
+    return plt.style.context([STYLE, INLINE])  # type: ignore[list-item]
+
+
+def take_svg(name: str, alt: str) -> str:
+    """Close the one open figure and return it. Its ids start with `name`, to stay unique."""
+    if (count := len(plt.get_fignums())) != 1:
+        raise ChapterError(f"A figure block draws one figure, not {count}.")
+    buffer = io.StringIO()
+    plt.savefig(buffer, format="svg", transparent=True)
+    plt.close()
+    svg = buffer.getvalue()
+    svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg, flags=re.DOTALL)
+    box, body = re.findall(r'<svg .*?(viewBox=".*?").*?>(.*)', svg, flags=re.DOTALL)[0]
+    body = re.sub(r"<[^>]*>", lambda tag: _tidy(tag[0], name), body)
+    body = re.sub(r">\s*\n\s*<", "><", body).strip()
+    return f'<svg class="plot" role="img" aria-label="{escape(alt)}" {box}>{body}'
+
+
+def _tidy(tag: str, name: str) -> str:
+    tag = re.sub(
+        r'(?<=<g) id="[^"]*"|font-family: [^;"]*;? ?|xlink:| transform="rotate\(-0 .*?"', "", tag
+    )
+    tag = re.sub(r'((?: id="|href="#|url\(#))(\w+)', rf"\1{name}-\2", tag)
+    tag = re.sub(r"(?<=: )#[0-9a-f]{6}", lambda colour: _themed(colour[0]), tag)
+    tag = re.sub(r' (?:d|x|y)="[^"]*"', lambda at: re.sub(r"\d+\.\d{3,}", _short, at[0]), tag)
+    return re.sub(r"\s+", " ", tag)
+
+
+def _short(number: re.Match[str]) -> str:
+    return f"{round(float(number[0]), 1):g}"
+
+
+def _themed(colour: str) -> str:
+    palette = plt.rcParams["axes.prop_cycle"].by_key()["color"]
+    names = {shade: f"var(--c{index})" for index, shade in enumerate(palette)}
+    names |= {"#000000": "currentColor", "#ffffff": "var(--paper)"}
+    if colour not in names:
+        raise ChapterError(f"{colour} cannot follow the theme: use C0 to C5, black or white.")
+    return names[colour]

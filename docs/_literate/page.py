@@ -1,0 +1,131 @@
+"""Weave a chapter's results into its web page."""
+
+import json
+import re
+from collections.abc import Callable
+from html import escape
+
+import markdown
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+from . import explorables, mathml, snippets
+from .chapter import Chapter
+from .pieces import INLINE, Equation, Fence, Piece
+
+Stash = Callable[[str], str]  # keeps HTML from the Markdown parser, and returns its placeholder
+
+
+class Page:
+    """`root` is the way from the page up to the top of the site, such as `../`."""
+
+    def __init__(self, chapter: Chapter, root: str, stash: Stash) -> None:
+        self.chapter, self.root, self.stash = chapter, root, stash
+        self.figures = [fence for fence in chapter.blocks() if fence.svg]
+
+    def markdown(self) -> str:
+        return "".join(map(self._piece, self.chapter.pieces))
+
+    def _piece(self, piece: Piece) -> str:
+        if isinstance(piece, Equation):
+            html = self._equation(piece)
+        elif isinstance(piece, Fence):
+            html = self._fence(piece)
+        else:
+            return inline_math(piece.text, self.stash)
+        gap = piece.indent.rstrip()
+        return f"{gap}\n{piece.indent}{self.stash(html)}\n{gap}" if html else gap
+
+    def _equation(self, equation: Equation) -> str:
+        mark = ""
+        if equation.function:
+            label = f"Checked against {equation.function}"
+            address = f"{self.root}reference/#{equation.function}"
+            mark = f'<a class="mark" href="{address}" title="{label}" aria-label="{label}"></a>'
+        elif equation.checked:
+            label = "Checked numerically"
+            mark = f'<span class="mark" role="img" title="{label}" aria-label="{label}"></span>'
+        math = mathml.render(equation.text, display=True)
+        return f'<div class="equation" data-search-exclude><div>{math}</div>{mark}</div>'
+
+    def _fence(self, fence: Fence) -> str:
+        if fence.options.keys() & {"hidden", "wrong"}:
+            return ""
+        block = self._block(fence)
+        if fence.svg:
+            return self._figure(fence, _folded("Code for this figure", block))
+        if "check" in fence.options:
+            return _folded("The check: run it after your answer", block)
+        if "folded" in fence.options:
+            return _folded(fence.options["folded"] or "Code", block)
+        return block
+
+    def _block(self, fence: Fence) -> str:
+        language = "pycon" if fence.is_session else "python" if fence.code else fence.language
+        code = highlight(fence.text, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+        parts = [f'<pre class="source"><code>{code.rstrip()}</code></pre>']
+        if title := self._title(fence):
+            parts.insert(0, f'<span class="title">{title}</span>')
+        if fence.output:
+            parts.append(f'<pre class="output"><samp>{escape(fence.output)}</samp></pre>')
+        data = "".join(
+            f' data-{name}="{escape(value)}"' for name, value in self._data(fence).items()
+        )
+        return f'<div class="block highlight"{data}>{"".join(parts)}</div>'
+
+    def _title(self, fence: Fence) -> str:
+        if name := escape(fence.options.get("standalone", "")):
+            return f'<a href="{self.root}downloads/{name}" download>Download {name}</a>'
+        if fence.symbols:
+            link = '<a href="{0}reference/#{1}">{1}</a>'
+            return ", ".join(link.format(self.root, symbol) for symbol in fence.symbols)
+        return escape(fence.options.get("title", ""))
+
+    def _data(self, fence: Fence) -> dict[str, str]:
+        """What the buttons need. `copy` is empty where it is just the text that is shown."""
+        code = snippets.clean(fence)
+        data = {"copy": "" if code == fence.text else code}
+        if not fence.code or "check" in fence.options:
+            return data
+        if setup := self.chapter.setup(fence):
+            data["setup"] = setup
+        if fence.check:
+            data["check"] = snippets.verdict(fence.check)
+        if not fence.svg and fence.language != "listing":
+            in_browser = snippets.runs_in_browser(snippets.complete(self.chapter, fence))
+            data["run"] = "page" if in_browser else "notebook"
+        return data
+
+    def _figure(self, fence: Fence, code: str) -> str:
+        number = self.figures.index(fence) + 1
+        caption = f"<b>Figure {number}.</b> {_caption(fence.labels['Caption'])}"
+        picture = f'<div class="picture" data-search-exclude>{fence.svg}</div>'
+        live = ""
+        if name := fence.options.get("explorable"):
+            data = json.dumps(explorables.data(name), separators=(",", ":"))
+            live = f' data-explorable="{name}" data-values="{escape(data)}"'
+            caption += f' <span class="try"><b>Try it.</b> {_caption(fence.labels["Try"])}</span>'
+        figure = f'<figure id="figure-{number}"{live}>{picture}<figcaption>{caption}</figcaption>'
+        return f'<div class="exhibit">{figure}</figure>{code}</div>'
+
+
+def inline_math(text: str, stash: Stash) -> str:
+    """Markdown with its `$...$` rendered."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match["math"]:
+            return stash(f'<span class="math">{mathml.render(match["math"])}</span>')
+        return "$" if match["dollar"] else match[0]
+
+    return INLINE.sub(replace, text)
+
+
+def _caption(text: str) -> str:
+    parser = markdown.Markdown(extensions=["smarty"])
+    html = parser.convert(inline_math(text, parser.htmlStash.store))
+    return html.removeprefix("<p>").removesuffix("</p>")
+
+
+def _folded(summary: str, html: str) -> str:
+    return f'<details class="code" data-search-exclude><summary>{escape(summary)}</summary>{html}</details>'

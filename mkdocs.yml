@@ -1,0 +1,98 @@
+site_name: linreg
+site_description: Linear regression, from the first line to your own data, with every equation and example tested.
+site_url: !ENV [SITE_URL, null]
+copyright: Text and code under the MIT licence.
+exclude_docs: |
+  /_literate/
+  /_theme/
+  /assets/measured/
+watch: [linreg]
+hooks: [docs/_literate/hook.py]
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  custom_dir: docs/_theme
+  font: false
+  logo: assets/logo.svg
+  favicon: assets/logo.svg
+  features: [navigation.footer, navigation.sections, search.highlight]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light mode}
+
+extra:
+  generator: false
+extra_css:
+  - assets/styles/theme.css
+  - assets/styles/book.css
+extra_javascript:
+  - {path: assets/scripts/book.js, type: module}
+
+markdown_extensions:
+  - _literate.extension
+  - admonition
+  - attr_list
+  - def_list
+  - md_in_html
+  - smarty
+  - tables
+  - pymdownx.details
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            members_order: source
+            docstring_section_style: list
+            heading_level: 3
+
+nav:
+  - Home: index.md
+  - "Part I: one feature":
+      - goal.md
+      - cost.md
+      - gradient-descent.md
+      - derivative-rules.md
+      - one-point.md
+      - all-points.md
+      - stopping.md
+      - from-scratch.md
+  - "Part II: real data":
+      - many-features.md
+      - scaling.md
+      - exact-solution.md
+      - new-data.md
+      - assumptions.md
+      - uncertainty.md
+      - large-data.md
+  - Recipes:
+      - recipes/your-own-csv.md
+      - recipes/pipeline.md
+      - recipes/troubleshooting.md
+  - Look up:
+      - notation.md
+      - reference.md
+      - accuracy-and-speed.md
+      - credits.md
