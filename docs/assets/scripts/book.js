@@ -2,3 +2,4 @@
 import { addCopyButtons } from "./copy.js";
 
 for (const block of document.querySelectorAll(".block[data-copy]")) addCopyButtons(block);
+if (document.querySelector("[data-explorable]")) import("../explorables/index.js");
