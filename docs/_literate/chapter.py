@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import matplotlib.pyplot as plt
 from sybil import Document, Example, Region
 
-from . import figures, listings, mathml
+from . import exercises, figures, listings, mathml
 from .equations import Checker, EquationError
 from .execution import Namespace, execute, session_steps
 from .pieces import INLINE, ChapterError, Equation, Fence, Piece, Step, split
@@ -19,7 +19,7 @@ from .slicing import Slicer, program
 PYTHON = {"python", "py", "python3", "py3", "pycon", "listing"}
 NOT_CODE = {"text", "csv", "json", "toml", "yaml", "markdown", "bash", "sh", "console"}
 OPTIONS = {"title", "exempt", "hidden", "folded", "figure", "explorable", "standalone"}
-EXERCISE = {"starter", "check", "solution", "wrong"}
+OPTIONS |= set(exercises.ROLES)
 NUMBER = re.compile(r"`[^`\n]*`|\{\{ (.+?) \}\}")
 LINK = re.compile(r"\]\(([^)#:]+\.md)")
 
@@ -35,7 +35,6 @@ class Chapter:
         self.checker = Checker()
         self.slicer = Slicer()
         self.listed: set[str] = set()
-        self.exercise: list[Fence] = []  # the blocks of the latest coding exercise
 
     @classmethod
     def run(cls, path: Path, text: str | None = None) -> "Chapter":
@@ -135,11 +134,11 @@ class Chapter:
             return
         if fence.language not in PYTHON or "exempt" in fence.options:
             raise ChapterError('Say `python`, `text` or the like, or exempt="why it cannot run".')
-        if unknown := [o for o in fence.options.keys() - OPTIONS - EXERCISE if o[0] not in ".#"]:
-            raise ChapterError(f"Unknown option {unknown[0]}: use {sorted(OPTIONS | EXERCISE)}.")
+        if unknown := [o for o in fence.options.keys() - OPTIONS if o[0] not in ".#"]:
+            raise ChapterError(f"Unknown option {unknown[0]}: use {sorted(OPTIONS)}.")
         self._prepare(fence)
         try:
-            if fence.options.keys() & EXERCISE:
+            if exercises.role(fence):
                 self._run_exercise(fence)
             else:
                 self._run_code(fence)
@@ -155,7 +154,7 @@ class Chapter:
         if "standalone" in fence.options:
             fence.text = listings.standalone(fence.text.strip())
         elif fence.symbols:
-            imports = {}
+            imports: dict[str, str] = {}
             for symbol in fence.symbols:
                 imports |= listings.origins(symbol)
                 self.listed.add("from {} import {}".format(*symbol.rsplit(".", 1)))
@@ -192,43 +191,12 @@ class Chapter:
         fence.svg = figures.take_svg(f"f{fence.line}", fence.labels["Alt"].replace("\\$", "$"))
 
     def _run_exercise(self, fence: Fence) -> None:
-        """The check must reject the starter and the wrong answer, and accept the solution."""
-        if "starter" in fence.options:
-            self.exercise = [fence]
-            return self._run_code(fence)
-        if not self.exercise or ("check" in fence.options) != (len(self.exercise) == 1):
-            raise ChapterError("An exercise runs: starter, check, solution, wrong.")
-        self.exercise.append(fence)
-        starter, check = self.exercise[:2]
-        if "check" in fence.options:
-            starter.check = check
-            self._require_answers(check)
-            if self._objection(check, dict(self.namespace)) is None:
-                raise ChapterError("This check accepts the unfinished starter.")
-        elif "solution" in fence.options:
+        check = exercises.find_check(fence, [p for p in self.pieces if isinstance(p, Fence)])
+        if exercises.role(fence) in ("starter", "solution"):
             fence.check = check
             self._run_code(fence)
-            if objection := self._objection(check, dict(self.namespace)):
-                raise ChapterError(f"The check rejects this solution: {objection}")
-        else:
-            execute(fence.code, attempt := dict(self.namespace))
-            objection = self._objection(check, attempt)
-            if not (objection and isinstance(objection.__cause__, AssertionError)):
-                raise ChapterError(f"No assertion rejects this wrong answer. {objection or ''}")
-
-    def _require_answers(self, check: Fence) -> None:
-        later = [p for p in self.pieces if isinstance(p, Fence) and p.line > check.line]
-        roles = [role for fence in later for role in fence.options.keys() & EXERCISE]
-        if roles[:2] != ["solution", "wrong"]:
-            raise ChapterError("Follow a check with a `solution` block, then a `wrong` one.")
-
-    @staticmethod
-    def _objection(check: Fence, namespace: Namespace) -> ChapterError | None:
-        try:
-            execute(check.code, namespace)
-        except ChapterError as error:
-            return error
-        return None
+        if exercises.role(fence) != "starter":
+            exercises.judge(fence, check, self.namespace)
 
     def _require_visible_sources(self, fence: Fence) -> None:
         if "hidden" in fence.options:

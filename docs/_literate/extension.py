@@ -18,8 +18,6 @@ class Weaver(Preprocessor):
         parts = path.relative_to(results.DOCS).with_suffix("").parts
         root = "../" * (len(parts) - (parts[-1] == "index"))
         text = Page(chapter, root, self.md.htmlStash.store).markdown()
-        if text.startswith("---\n"):  # front matter, which the site builder has already read
-            text = text.split("\n---\n", 1)[1]
         if downloads.has_code(chapter):
             text += f"\n\n{self.md.htmlStash.store(_download_links(root, path.stem))}\n"
         return text.split("\n")

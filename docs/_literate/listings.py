@@ -43,7 +43,7 @@ def source(symbol: str) -> str:
 def origins(symbol: str) -> dict[str, str]:
     """For each name that a symbol's code uses, the statement that imports it."""
     module, path, definition = locate(symbol)
-    found = {}
+    found: dict[str, str] = {}
     for node in _tree(path).body:
         if isinstance(node, ast.Import | ast.ImportFrom):
             found |= one_name_each(node)

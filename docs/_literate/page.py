@@ -128,4 +128,5 @@ def _caption(text: str) -> str:
 
 
 def _folded(summary: str, html: str) -> str:
-    return f'<details class="code" data-search-exclude><summary>{escape(summary)}</summary>{html}</details>'
+    summary = f"<summary>{escape(summary)}</summary>"
+    return f'<details class="code" data-search-exclude>{summary}{html}</details>'

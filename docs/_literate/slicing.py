@@ -64,7 +64,8 @@ class Slicer:
 
 def program(sources: Iterable[str]) -> str:
     """Statements laid out as a person would: imports first, and air around definitions."""
-    imports, body = {}, []
+    imports: dict[str, None] = {}
+    body = []
     for source in sources:
         if source.startswith(("import ", "from ")):
             imports[source] = None
@@ -119,11 +120,11 @@ def _changed(statement: ast.stmt) -> set[str]:
     """Objects changed in place: `a[0] = 1`, or a call made for its effect, `model.fit(X, y)`."""
     changed = set()
     for node in ast.walk(statement):
-        if isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.ctx, ast.Store):
-            changed.add(_root(node))
-        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            if isinstance(node.value.func, ast.Attribute):
-                changed.add(_root(node.value.func))
+        match node:
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                changed.add(_root(node))
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+                changed.add(_root(method))
     return changed
 
 

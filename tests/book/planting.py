@@ -102,7 +102,7 @@ def failure(page, plant):
         if plant.path == page:
             Chapter.run(page, plant.text())
         else:
-            with _library_with(plant):
+            with library_with(plant):
                 Chapter.run(page)
     except SybilFailure as failed:
         return failed.result
@@ -110,7 +110,7 @@ def failure(page, plant):
 
 
 @contextmanager
-def _library_with(plant):
+def library_with(plant):
     """Import linreg from a copy that holds the error, and cut short any endless loop it makes."""
 
     def give_up(*_):

@@ -36,10 +36,11 @@ def check_takeaways(chapter):
     for block in shown:
         if problem := _snippet_problem(chapter, block):
             return f"{chapter.path}:{block.line}: copied with its set-up, this block {problem}"
+    cells = [block for block in shown if not block.aside]
     for name, text in downloads.files(chapter).items():
-        if name.startswith(f"{chapter.path.stem}."):
-            if problem := _download_problem(name, text, [b for b in shown if not b.aside]):
-                return f"{chapter.path}: the download {name} {problem}"
+        is_chapter = name.startswith(f"{chapter.path.stem}.")  # or else a standalone listing
+        if problem := _download_problem(name, text, cells if is_chapter else []):
+            return f"{chapter.path}: the download {name} {problem}"
     return None
 
 
