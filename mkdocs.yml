@@ -7,7 +7,7 @@ exclude_docs: |
   /_theme/
   /assets/measured/
 watch: [linreg]
-hooks: [docs/_literate/hook.py]
+hooks: [docs/_literate/hook.py, docs/_literate/runtime.py]
 
 validation:
   omitted_files: warn
@@ -39,6 +39,7 @@ extra:
 extra_css:
   - assets/styles/theme.css
   - assets/styles/book.css
+  - assets/styles/run.css
 extra_javascript:
   - {path: assets/scripts/book.js, type: module}
 

@@ -1,5 +1,13 @@
 // The page's entry point. Everything here is an extra: the book reads well without it.
-import { addCopyButtons } from "./copy.js";
+import { copyButtons } from "./copy.js";
+import { element } from "./dom.js";
+import { addRunControls } from "./run.js";
+import { makeScrollersFocusable } from "./scrolling.js";
 
-for (const block of document.querySelectorAll(".block[data-copy]")) addCopyButtons(block);
+for (const block of document.querySelectorAll(".block[data-copy]")) {
+  const actions = element("div", { className: "actions" }, ...copyButtons(block));
+  block.append(actions);
+  addRunControls(block, actions);
+}
+makeScrollersFocusable();
 if (document.querySelector("[data-explorable]")) import("../explorables/index.js");
