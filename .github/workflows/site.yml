@@ -1,0 +1,66 @@
+# Test every change, and publish main. Set the repository's Pages source to "GitHub Actions" first.
+name: Test and publish
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions: {}
+
+# A newer commit replaces a pull request's run, but a deployment is left to finish.
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    permissions:
+      contents: read
+      pages: read # to learn the site's address
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.13"]
+    env:
+      PUBLISH: ${{ github.ref == 'refs/heads/main' && matrix.python == '3.13' }}
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+          cache: pip
+      - if: env.PUBLISH == 'true'
+        id: pages
+        uses: actions/configure-pages@v5
+      - if: env.PUBLISH == 'true'
+        run: echo "SITE_URL=$ADDRESS/" >> "$GITHUB_ENV"
+        env:
+          ADDRESS: ${{ steps.pages.outputs.base_url }}
+      - run: bash .ci/run
+        env:
+          PYTHON: python${{ matrix.python }}
+      - if: env.PUBLISH == 'true'
+        uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+  deploy:
+    if: github.ref == 'refs/heads/main'
+    needs: test
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
