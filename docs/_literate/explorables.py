@@ -1,7 +1,122 @@
-"""The data behind each explorable, computed by the library at build time."""
+"""The data behind each explorable, computed by the library at build time.
+
+Each function imports `linreg` for itself, because `make serve` reloads it after an edit.
+"""
 
 from typing import Any
 
+import numpy as np
 
-def data(name: str) -> dict[str, Any]:
-    return {}
+from .pieces import ChapterError
+
+Values = dict[str, Any]
+
+
+def data(name: str) -> Values:
+    """What `assets/explorables/NAME.js` is given to draw."""
+    if name not in EXPLORABLES:
+        raise ChapterError(
+            f"There is no explorable {name!r}. Choose from {', '.join(EXPLORABLES)}."
+        )
+    return EXPLORABLES[name]()
+
+
+def bowl(x: np.ndarray, y: np.ndarray) -> Values:
+    """A line's cost for every (w, b), in seven numbers: its lowest point and its curvature."""
+    from linreg import line
+
+    best = _best_line(x, y)
+    # With every target at zero, the gradient is the curvature matrix times (w, b).
+    curvature = np.array([line.gradient(x, 0 * y, w, b) for w, b in np.eye(2)])
+    return {
+        "best": best,
+        "least": line.cost(x, y, *best),
+        "curvature": curvature.tolist(),
+        "rateLimit": 2 / float(np.linalg.eigvalsh(curvature)[-1]),
+    }
+
+
+def _salaries() -> Values:
+    from linreg.datasets import salaries
+
+    return {"points": _points(*salaries()), "bowl": bowl(*salaries())}
+
+
+def _stopping_race() -> Values:
+    from linreg import line, stopping
+    from linreg.datasets import salaries
+
+    years, pay = salaries()
+    rate, factors = 0.02, [10.0**power for power in range(-6, 4)]
+    rules = {
+        "under 10⁻⁶": stopping.small_change(1e-6),
+        "1,000 steps": stopping.iteration_limit(1000),
+        "for 10 steps": stopping.no_improvement(10),
+        "10⁻⁹ of the first": stopping.small_gradient(1e-9),
+    }
+    lanes = []
+    for setting, rule in rules.items():
+        stops = [stopping.run(line.steps(years, pay * by, rate), rule).steps for by in factors]
+        lanes.append({"reason": rule.reason, "setting": setting, "stops": stops})
+    return _salaries() | {"rate": rate, "factors": factors, "lanes": lanes}
+
+
+def _scaling() -> Values:
+    from linreg.datasets import heights
+
+    people = heights()
+    height, weight = people["height"], people["weight"]
+    mean, spread = float(height.mean()), float(height.std())
+    return {
+        "points": _points(height[::30], weight[::30]),  # a sample to draw; the bowls use everyone
+        "raw": bowl(height, weight),
+        "standardised": bowl((height - mean) / spread, weight),
+        "mean": mean,
+        "spread": spread,
+    }
+
+
+def _polynomial() -> Values:
+    from linreg.datasets import wave
+
+    train, test = wave(15, seed=0), wave(200, seed=1)
+    fits = [_polynomial_fit(degree, train, test) for degree in range(13)]
+    return {"train": _points(*train), "test": _points(*test), "fits": fits}
+
+
+def _polynomial_fit(
+    degree: int, train: tuple[np.ndarray, np.ndarray], test: tuple[np.ndarray, np.ndarray]
+) -> Values:
+    from linreg import exact, model
+
+    def powers(x: np.ndarray) -> np.ndarray:
+        return np.vander(x, degree + 1)
+
+    coef = exact.least_squares(powers(train[0]), train[1], fit_intercept=False).coef
+
+    def rmse(x: np.ndarray, y: np.ndarray) -> float:
+        return float(np.sqrt(2 * model.cost(powers(x), y, coef, 0)))
+
+    return {"coefficients": coef.tolist(), "train": rmse(*train), "test": rmse(*test)}
+
+
+def _best_line(x: np.ndarray, y: np.ndarray) -> list[float]:
+    from linreg.exact import least_squares
+
+    solution = least_squares(x.reshape(-1, 1), y)
+    return [float(solution.coef[0]), float(solution.intercept)]
+
+
+def _points(x: np.ndarray, y: np.ndarray) -> list[list[float]]:
+    return np.column_stack([x, y]).round(3).tolist()
+
+
+EXPLORABLES = {
+    "drag-line": _salaries,
+    "descent": _salaries,
+    "tangent": dict,
+    "stopping-race": _stopping_race,
+    "scaling": _scaling,
+    "polynomial": _polynomial,
+    "leverage": _salaries,
+}

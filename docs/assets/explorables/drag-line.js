@@ -1,0 +1,94 @@
+// Drag a line through the salaries. Each residual's square, and the cost, follow.
+import { button, toggle } from "./controls.js";
+import { toned } from "./elements.js";
+import { equation, fixed, percent } from "./format.js";
+import { handle, pressable } from "./handle.js";
+import { cost, fit, predict, residuals } from "./maths.js";
+import { drawLine, PAY, YEARS } from "./pictures.js";
+import { clamp } from "./scales.js";
+
+const START = [2, 60];
+const GRIPS = [1.5, 8.5]; // years at which no dot can hide under a handle
+
+export default function dragLine(stage, { points, bowl }) {
+  const description = "Twelve salaries, a line, and a square on each residual";
+  const plot = stage.plot({ description, x: YEARS, y: PAY });
+  const meter = stage.plot({
+    description: "The cost as a bar, with one piece for each square",
+    x: { range: [0, 100] },
+    y: { range: [0, 1] },
+  });
+  const gripsOn = (line) => GRIPS.map((x) => [x, clamp(predict(line, x), PAY.range)]);
+  let grips = gripsOn(START);
+
+  const handles = ["Left", "Right"].map((side, index) =>
+    handle(stage, plot, {
+      label: `${side} end of the line`,
+      tone: "model",
+      y: { range: PAY.range, step: 0.5 },
+      move: (point) => (grips[index] = point),
+    }),
+  );
+  pressable(stage, plot, ([x, y]) => {
+    const [w] = fit(grips);
+    grips = gripsOn([w, y - w * x]);
+  });
+  const showsBest = toggle(stage, "Show the best line");
+  button(stage, "Reset", () => (grips = gripsOn(START)));
+
+  return () => {
+    const line = fit(grips);
+    plot.clear();
+    for (const point of points) drawSquare(plot, point, line);
+    if (showsBest()) {
+      drawLine(plot, bowl.best, "best dashed");
+      plot.key([[`best line: ${equation(bowl.best)}`, "best bold"]]);
+    }
+    drawLine(plot, line, "model");
+    plot.dots(points, "data");
+    grips.forEach(([x, y], index) => handles[index]([x, y], `pay ${fixed(y, 1)} at ${x} years`));
+    drawMeter(meter, residuals(points, line), bowl.least);
+    const J = cost(bowl, line);
+    stage.say(
+      [[toned("model", equation(line))], ["cost ", toned("trouble", `J = ${fixed(J, 1)}`)]],
+      verdict(J / bowl.least),
+    );
+  };
+}
+
+/** Square on the screen, and on the side of its residual that the line does not cross. */
+function drawSquare(plot, [x, y], line) {
+  const foot = [x, predict(line, x)];
+  const [[left, dot], [, base]] = [plot.pixel([x, y]), plot.pixel(foot)];
+  const side = Math.abs(dot - base);
+  const opensLeft = y > foot[1] === line[0] > 0;
+  const fitsLeft = left - side >= plot.box.left;
+  const fitsRight = left + side <= plot.box.right;
+  const start = (fitsLeft === fitsRight ? opensLeft : fitsLeft) ? left - side : left;
+  plot.mark("rect", "trouble square", { x: start, y: Math.min(dot, base), width: side, height: side });
+  plot.path([[x, y], foot], "trouble thin");
+}
+
+function drawMeter(meter, misses, least) {
+  const shares = misses.map((r) => r ** 2 / (2 * misses.length));
+  meter.clear();
+  const { left, top, width } = meter.box;
+  const bar = { y: top, height: 0.9 * meter.em };
+  const middle = top + bar.height / 2;
+  meter.mark("rect", "track", { x: left, width, ...bar });
+  let total = 0;
+  for (const share of shares) {
+    const [from, to] = [total, (total += share)].map(meter.across.place);
+    meter.mark("rect", "trouble piece", { x: from, width: to - from, ...bar });
+  }
+  meter.write([left - 7, middle], "cost", "end");
+  if (total > meter.x.range[1]) meter.write([left + width + 2, middle], "›", "trouble bold");
+  meter.path([[least, 1], [least, 0]], "best");
+  meter.label([least, 0], `best possible: ${fixed(least, 1)}`, "best", [0.4, -0.5]);
+}
+
+function verdict(ratio) {
+  if (ratio < 1.01) return "Within 1% of the best possible. Well found!";
+  if (ratio < 2) return `That is ${percent(ratio - 1)} above the best possible.`;
+  return `That is ${fixed(ratio, 1)} times the best possible.`;
+}

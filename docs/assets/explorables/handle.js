@@ -1,0 +1,75 @@
+// Moving things on a plot, by mouse, finger or arrow keys.
+import { element, fill } from "./elements.js";
+import { clamp } from "./scales.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+
+/**
+ * A knob on a plot, which calls `move` with a point. `x` and `y` are the ways that it can go, each
+ * { range, step }. Returns a function that puts it at a point, and says in words where that is.
+ */
+export function handle(stage, plot, { label, tone, x, y, move }) {
+  const ways = [x, y];
+  const main = y ? 1 : 0;
+  const knob = element("div", {
+    class: `handle ${tone}`,
+    role: "slider",
+    tabindex: 0,
+    "aria-label": x && y ? `${label}. Use all four arrow keys` : label,
+    "aria-orientation": y ? "vertical" : "horizontal",
+    "aria-valuemin": ways[main].range[0],
+    "aria-valuemax": ways[main].range[1],
+  });
+  plot.root.append(knob);
+  let at;
+
+  function moveTo(point) {
+    move(point.map((value, axis) => (ways[axis] ? clamp(value, ways[axis].range) : at[axis])));
+    stage.update();
+  }
+
+  knob.addEventListener("pointerdown", (press) => {
+    const [left, top] = plot.pixel(at); // keeps the knob from jumping to the finger's centre
+    follow(knob, press, ({ pageX, pageY }) =>
+      moveTo(plot.pointAt([left + pageX - press.pageX, top + pageY - press.pageY])),
+    );
+  });
+  knob.addEventListener("keydown", (event) => {
+    const arrow = ARROWS[event.key];
+    if (!arrow || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    const pushes = x && y ? arrow : ways.map(() => arrow[0] + arrow[1]);
+    const stride = event.shiftKey ? 10 : 1;
+    moveTo(at.map((value, axis) => value + stride * pushes[axis] * (ways[axis]?.step ?? 0)));
+  });
+
+  return (point, words) => {
+    at = point;
+    knob.style.translate = plot.pixel(point).map((place) => `${place}px`).join(" ");
+    fill(knob, { "aria-valuenow": point[main].toFixed(2), "aria-valuetext": words });
+  };
+}
+
+/** Call `move` with the point under a dragging mouse, or a tap. A swipe still scrolls the page. */
+export function pressable(stage, plot, move) {
+  function moveTo({ clientX, clientY }) {
+    const { left, top } = plot.root.getBoundingClientRect();
+    const [x, y] = plot.pointAt([clientX - left, clientY - top]);
+    move([clamp(x, plot.x.range), clamp(y, plot.y.range)]);
+    stage.update();
+  }
+
+  const surface = element("div", { class: "surface" });
+  plot.svg.after(surface);
+  surface.addEventListener("click", moveTo);
+  surface.addEventListener("pointerdown", (press) => {
+    if (press.pointerType === "mouse") follow(surface, press, moveTo);
+  });
+}
+
+function follow(target, press, onMove) {
+  if (press.button !== 0) return;
+  target.setPointerCapture(press.pointerId);
+  target.onpointermove = onMove;
+  target.onlostpointercapture = () => (target.onpointermove = null);
+}

@@ -1,0 +1,24 @@
+// Replaces each marked figure's static picture with its explorable.
+//
+// An explorable is a module named after it. Its default export takes a Stage and the values from
+// _literate/explorables.py, adds panels and controls, and returns a function that draws them.
+import { element } from "./elements.js";
+import { Stage } from "./stage.js";
+
+const styled = new Promise((onload, onerror) => {
+  const link = element("link", { rel: "stylesheet", href: import.meta.resolve("./explorables.css") });
+  document.head.append(Object.assign(link, { onload, onerror }));
+});
+
+async function mount(figure) {
+  const { explorable: name, values } = figure.dataset;
+  const [{ default: build }] = await Promise.all([import(`./${name}.js`), styled]);
+  // Everything below happens within one frame, so the page moves at most once.
+  const stage = new Stage(name);
+  const draw = build(stage, JSON.parse(values));
+  figure.querySelector(".picture").replaceChildren(stage.root);
+  figure.classList.add("live");
+  stage.start(draw);
+}
+
+document.querySelectorAll("figure[data-explorable]").forEach(mount);
