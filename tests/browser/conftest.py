@@ -10,6 +10,7 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
+from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -42,6 +43,17 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def pages(site):
+    """Every page's parsed HTML, by its path, such as `goal/`."""
+    found = {
+        file.relative_to(site).as_posix().removesuffix("index.html"): file.read_bytes()
+        for file in sorted(site.rglob("index.html"))
+    }
+    assert "goal/" in found
+    return {path: BeautifulSoup(html, "html.parser") for path, html in found.items()}
+
+
+@pytest.fixture(scope="session")
 def site_url(site):
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=site)) as server:
         Thread(target=server.serve_forever, daemon=True).start()
@@ -53,6 +65,12 @@ def site_url(site):
 def unavailable():
     """Skip a test that this computer is not equipped for. CI has to be equipped for all."""
     return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture
+def needs_python(pages, unavailable):
+    if not pages["goal/"].select("meta[name=python]"):
+        unavailable("The site was built without Run buttons: install npm.")
 
 
 # Not for the whole session: Playwright holds the event loop, which other tests need.

@@ -1,0 +1,40 @@
+"""The copy buttons put working code on the real clipboard."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def page(visit):
+    return visit("goal/", permissions=["clipboard-read", "clipboard-write"])
+
+
+def copied(block, label):
+    block.get_by_role("button", name=label, exact=True).click()
+    expect(block.get_by_role("button", name="Copied")).to_be_visible()
+    return block.page.evaluate("navigator.clipboard.readText()")
+
+
+def printed_by(code):
+    return subprocess.check_output([sys.executable, "-c", code], text=True).rstrip()
+
+
+def test_copy_takes_the_code_without_its_output(page):
+    block = page.locator(".block:has(.output)").first
+    assert copied(block, "Copy") == block.locator(".source").text_content() + "\n"
+
+
+def test_a_block_copied_with_its_set_up_runs_alone(page):
+    block = page.locator("[data-run=page][data-setup]:has(.output)").first
+    code = copied(block, "Copy with set-up")
+    assert printed_by(code) == block.locator(".output").text_content()
+
+
+@pytest.mark.usefixtures("needs_python")
+def test_an_exercise_is_copied_with_the_readers_answer_and_its_check(page):
+    exercise = page.locator("[data-check]").first
+    exercise.get_by_role("textbox").fill(page.locator(".solution [data-check] pre").text_content())
+    assert printed_by(copied(exercise, "Copy with set-up")) == "Correct."
