@@ -220,3 +220,9 @@ def test_a_site_without_python_has_no_run_buttons(page, site):
     page.route(page.url, lambda route: route.fulfill(body=html, content_type="text/html"))
     page.reload()
     assert set(page.locator(".block button").all_text_contents()) == {"Copy", "Copy with set-up"}
+
+
+def test_python_starts_afresh_after_a_crash(block):
+    block.run("import os\nos._exit(1)")
+    expect(block.status).to_contain_text("Python crashed")
+    assert block.run("print('back')") == "back\n"
