@@ -7,7 +7,7 @@ exclude_docs: |
   /_theme/
   /assets/measured/
 watch: [linreg]
-hooks: [docs/_literate/hook.py, docs/_literate/runtime.py]
+hooks: [docs/_literate/hook.py, docs/_literate/runtime.py, docs/_literate/labs.py]
 
 validation:
   omitted_files: warn
@@ -58,6 +58,10 @@ markdown_extensions:
 
 plugins:
   - search
+  - mkdocs-jupyter:
+      include: ["labs/*.py"]
+      execute: true
+      allow_errors: false
   - mkdocstrings:
       handlers:
         python:
@@ -92,6 +96,9 @@ nav:
       - recipes/your-own-csv.md
       - recipes/pipeline.md
       - recipes/troubleshooting.md
+  - Labs:
+      - Build it yourself: labs/build-it-yourself.py
+      - A full analysis: labs/a-full-analysis.py
   - Look up:
       - notation.md
       - reference.md

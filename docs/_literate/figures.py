@@ -15,7 +15,7 @@ plt.switch_backend("agg")
 # Text stays text, so Matplotlib must measure it in the font that the page will use.
 for font in Path(__file__).with_name("fonts").glob("*.ttf"):
     font_manager.fontManager.addfont(font)
-INLINE = {"font.family": ["Book Sans", "DejaVu Sans"], "svg.fonttype": "none", "svg.hashsalt": "-"}
+INLINE = {"font.family": ["Book Sans", "DejaVu Sans"], "svg.hashsalt": "-"}
 
 
 def style() -> AbstractContextManager[None]:
@@ -26,13 +26,17 @@ def style() -> AbstractContextManager[None]:
 
 
 def take_svg(name: str, alt: str) -> str:
-    """Close the one open figure and return it. Its ids start with `name`, to stay unique."""
+    """Close the one open figure and return it, ready for the page."""
     if (count := len(plt.get_fignums())) != 1:
         raise ChapterError(f"A figure block draws one figure, not {count}.")
     buffer = io.StringIO()
     plt.savefig(buffer, format="svg", transparent=True)
     plt.close()
-    svg = buffer.getvalue()
+    return inline(buffer.getvalue(), name, alt)
+
+
+def inline(svg: str, name: str, alt: str) -> str:
+    """An SVG file, fit to stand in a page. Its ids start with `name`, to stay unique."""
     svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg, flags=re.DOTALL)
     box, body = re.findall(r'<svg .*?(viewBox=".*?").*?>(.*)', svg, flags=re.DOTALL)[0]
     body = re.sub(r"<[^>]*>", lambda tag: _tidy(tag[0], name), body)

@@ -54,25 +54,22 @@ class Page:
             return ""
         block = self._block(fence)
         if fence.svg:
-            return self._figure(fence, _folded("Code for this figure", block))
+            return self._figure(fence, folded("Code for this figure", block))
         if "check" in fence.options:
-            return _folded("The check: run it after your answer", block)
+            return folded("The check: run it after your answer", block)
         if "folded" in fence.options:
-            return _folded(fence.options["folded"] or "Code", block)
+            return folded(fence.options["folded"] or "Code", block)
         return block
 
     def _block(self, fence: Fence) -> str:
         language = "pycon" if fence.is_session else "python" if fence.code else fence.language
-        code = highlight(fence.text, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
-        parts = [f'<pre class="source"><code>{code.rstrip()}</code></pre>']
+        html = code_html(fence.text, language, fence.output if not fence.is_session else "")
         if title := self._title(fence):
-            parts.insert(0, f'<span class="title">{title}</span>')
-        if fence.output:
-            parts.append(f'<pre class="output"><samp>{escape(fence.output)}</samp></pre>')
+            html = f'<span class="title">{title}</span>{html}'
         data = "".join(
             f' data-{name}="{escape(value)}"' for name, value in self._data(fence).items()
         )
-        return f'<div class="block highlight"{data}>{"".join(parts)}</div>'
+        return f'<div class="block highlight"{data}>{html}</div>'
 
     def _title(self, fence: Fence) -> str:
         if name := escape(fence.options.get("standalone", "")):
@@ -110,6 +107,13 @@ class Page:
         return f'<div class="exhibit">{figure}</figure>{code}</div>'
 
 
+def code_html(code: str, language: str, output: str) -> str:
+    """Highlighted code, and under it what it printed."""
+    coloured = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
+    printed = f'<pre class="output"><samp>{escape(output)}</samp></pre>' if output else ""
+    return f'<pre class="source"><code>{coloured.rstrip()}</code></pre>{printed}'
+
+
 def inline_math(text: str, stash: Stash) -> str:
     """Markdown with its `$...$` rendered."""
 
@@ -122,11 +126,17 @@ def inline_math(text: str, stash: Stash) -> str:
 
 
 def _caption(text: str) -> str:
-    parser = markdown.Markdown(extensions=["smarty"])
-    html = parser.convert(inline_math(text, parser.htmlStash.store))
+    formulas: list[str] = []
+
+    def set_aside(mathml: str) -> str:
+        formulas.append(mathml)
+        return "FORMULA"
+
+    html = markdown.markdown(inline_math(text, set_aside), extensions=["smarty"])
+    html = re.sub("FORMULA", lambda _: formulas.pop(0), html)
     return html.removeprefix("<p>").removesuffix("</p>")
 
 
-def _folded(summary: str, html: str) -> str:
+def folded(summary: str, html: str) -> str:
     summary = f"<summary>{escape(summary)}</summary>"
     return f'<details class="code" data-search-exclude>{summary}{html}</details>'

@@ -113,7 +113,14 @@ def _loop_variables(node: ast.stmt) -> set[str]:
     """A loop sets these before it reads them, so their earlier values do not matter."""
     if not isinstance(node, ast.For):
         return set()
-    return {_root(n) for n in ast.walk(node.target)} - {_root(n) for n in ast.walk(node.iter)}
+    read = global_names(ast.unparse(node.iter)).read
+    fresh = {_root(name) for name in ast.walk(node.target)} - read
+    for statement in node.body:
+        names = global_names(ast.unparse(statement))
+        read |= names.read
+        if isinstance(statement, ast.Assign):
+            fresh |= names.bound - read
+    return fresh
 
 
 def _changed(statement: ast.stmt) -> set[str]:

@@ -6,7 +6,7 @@ import pytest
 from sybil.example import SybilFailure
 
 from _literate.page import Page
-from _literate.pieces import Fence, split
+from _literate.pieces import Prose, split
 from _literate.refresh import refreshed
 from _literate.results import DOCS
 
@@ -16,7 +16,7 @@ import matplotlib.pyplot as plt
 plt.plot([0, 1], color="{colour}")
 plt.title("A title")
 ```
-Caption: Up by {{{{ 2 - 1 }}}}.
+Caption: Up by {{{{ 2 - 1 }}}} in $y$.
 Alt: A "rising" line.
 """
 EXERCISE = """
@@ -54,7 +54,7 @@ def test_every_python_fence_runs(run, indent, ticks, info):
 def test_markdown_finds_no_code_that_the_book_missed(page):
     """Markdown's own parser is the witness: once our fences are out, it must see no code block."""
     pieces = split(page.read_text(encoding="utf-8"))
-    rest = "".join(f"{p.indent}block" if isinstance(p, Fence) else p.text for p in pieces)
+    rest = "".join(p.text if isinstance(p, Prose) else f"{p.indent}block" for p in pieces)
     rest = re.sub(r"^:::.*\n(?:    .*\n)*", "", rest, flags=re.MULTILINE)
     extensions = ["admonition", "def_list", "pymdownx.details", "pymdownx.superfences"]
     assert "<pre" not in markdown.markdown(rest, extensions=extensions)
@@ -109,7 +109,7 @@ def test_a_figure_follows_the_theme_and_keeps_its_words(run):
     html = html_of(run(FIGURE.format(colour="C1")))
     assert "var(--c1)" in html and not re.search(r": #[0-9a-f]{6}", html)
     assert 'aria-label="A &quot;rising&quot; line."' in html
-    assert ">A title</text>" in html and "Up by 1." in html
+    assert ">A title</text>" in html and re.search("Up by 1 in <span.*<mi>y</mi>", html)
 
 
 def test_output_stays_text_and_hidden_blocks_stay_hidden(run):

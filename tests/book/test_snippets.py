@@ -25,6 +25,7 @@ def fences(*blocks):
         ("a = 1\nf = lambda: a\na = 2", "c = f()", "a = 1\nf = lambda: a\na = 2"),
         ("a = 1\nb = [a for a in 'xy']", "c = a", "a = 1"),
         ("a = 1", "for a in 'xy':\n    c = a", ""),
+        ("a = 1\nb = 2", "for _ in 'xy':\n    a = b\n    b = a", "b = 2"),
     ],
 )
 def test_set_up_is_what_a_block_needs(run, earlier, block, setup):
