@@ -33,7 +33,7 @@ def fit(
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     if x.ndim != 1 or x.shape != y.shape or x.size == 0:
         raise ValueError("x and y must be flat, of one length, not empty.")
-    if not (np.isfinite([x, y]).all() and 0 < rate < np.inf):
+    if not (np.isfinite(np.append(x, y)).all() and 0 < rate < np.inf):
         raise ValueError("x, y and rate must be finite, and rate above 0.")
 
     w, b, steps = 0.0, 0.0, 0
