@@ -22,8 +22,8 @@ def data(name: str) -> Values:
 
 
 def bowl(x: np.ndarray, y: np.ndarray) -> Values:
-    """A line's cost for every (w, b), in seven numbers: its lowest point and its curvature."""
-    from linreg import line
+    """A line's cost for every (w, b): its lowest point and its curvature."""
+    from linreg import line, scaling
 
     best = _best_line(x, y)
     # With every target at zero, the gradient is the curvature matrix times (w, b).
@@ -32,7 +32,7 @@ def bowl(x: np.ndarray, y: np.ndarray) -> Values:
         "best": best,
         "least": line.cost(x, y, *best),
         "curvature": curvature.tolist(),
-        "rateLimit": 2 / float(np.linalg.eigvalsh(curvature)[-1]),
+        "rateLimit": scaling.rate_limit(x.reshape(-1, 1)),
     }
 
 
@@ -49,10 +49,10 @@ def _stopping_race() -> Values:
     years, pay = salaries()
     rate, factors = 0.02, [10.0**power for power in range(-6, 4)]
     rules = {
-        "under 10⁻⁶": stopping.small_change(1e-6),
-        "1,000 steps": stopping.iteration_limit(1000),
-        "for 10 steps": stopping.no_improvement(10),
-        "10⁻⁹ of the first": stopping.small_gradient(1e-9),
+        "1,000": stopping.iteration_limit(1000),
+        "10⁻⁶": stopping.small_change(1e-6),
+        "10⁻⁹": stopping.small_gradient(1e-9),
+        "10": stopping.no_improvement(10),
     }
     lanes = []
     for setting, rule in rules.items():
@@ -81,7 +81,8 @@ def _polynomial() -> Values:
 
     train, test = wave(15, seed=0), wave(200, seed=1)
     fits = [_polynomial_fit(degree, train, test) for degree in range(13)]
-    return {"train": _points(*train), "test": _points(*test), "fits": fits}
+    # The wildest curves are so steep that they would miss a rounded training point.
+    return {"train": _points(*train), "test": _points(*np.round(test, 2)), "fits": fits}
 
 
 def _polynomial_fit(
@@ -94,10 +95,10 @@ def _polynomial_fit(
 
     coef = exact.least_squares(powers(train[0]), train[1], fit_intercept=False).coef
 
-    def rmse(x: np.ndarray, y: np.ndarray) -> float:
-        return float(np.sqrt(2 * model.cost(powers(x), y, coef, 0)))
+    def mse(x: np.ndarray, y: np.ndarray) -> float:
+        return 2 * model.cost(powers(x), y, coef, 0)
 
-    return {"coefficients": coef.tolist(), "train": rmse(*train), "test": rmse(*test)}
+    return {"coefficients": coef.tolist(), "train": mse(*train), "test": mse(*test)}
 
 
 def _best_line(x: np.ndarray, y: np.ndarray) -> list[float]:
@@ -108,7 +109,7 @@ def _best_line(x: np.ndarray, y: np.ndarray) -> list[float]:
 
 
 def _points(x: np.ndarray, y: np.ndarray) -> list[list[float]]:
-    return np.column_stack([x, y]).round(3).tolist()
+    return np.column_stack([x, y]).tolist()
 
 
 EXPLORABLES = {

@@ -1,10 +1,11 @@
 // The browser's own sliders and buttons, under an explorable.
-import { element, fill } from "./elements.js";
+import { element } from "../scripts/dom.js";
+import { rounded } from "./format.js";
 
 /** A slider over a list of choices. Its `value` is one of them, and can be set. */
-export function slider(stage, { label, choices, value, format, onInput }) {
-  const input = element("input", { type: "range", max: choices.length - 1, "aria-label": label });
-  const shown = element("span", { class: "value", "aria-hidden": true });
+export function slider(stage, { label, choices, value, format = rounded, onInput }) {
+  const input = element("input", { type: "range", max: choices.length - 1, ariaLabel: label });
+  const shown = element("span", { className: "value", ariaHidden: true });
   stage.controls.append(element("label", {}, element("span", {}, label), input, shown));
 
   const control = {
@@ -15,7 +16,7 @@ export function slider(stage, { label, choices, value, format, onInput }) {
       value = chosen;
       input.value = choices.findLastIndex((choice) => choice <= value);
       input.style.setProperty("--filled", `${(100 * input.value) / input.max}%`);
-      fill(input, { "aria-valuetext": (shown.textContent = format(value)) });
+      input.ariaValueText = shown.textContent = format(value);
     },
   };
   control.value = value;
@@ -30,19 +31,18 @@ export function slider(stage, { label, choices, value, format, onInput }) {
 export function button(stage, label, onClick) {
   const row =
     stage.controls.querySelector(".buttons") ??
-    stage.controls.appendChild(element("div", { class: "buttons" }));
-  const control = row.appendChild(element("button", { type: "button" }, label));
-  control.addEventListener("click", () => {
+    stage.controls.appendChild(element("div", { className: "buttons" }));
+  const onclick = () => {
     onClick();
     stage.update();
-  });
-  return control;
+  };
+  return row.appendChild(element("button", { onclick }, label));
 }
 
 /** A button that stays down. Returns a function that says whether it is. */
 export function toggle(stage, label) {
-  const isDown = () => control.getAttribute("aria-pressed") === "true";
-  const control = button(stage, label, () => fill(control, { "aria-pressed": !isDown() }));
-  fill(control, { "aria-pressed": false });
+  const isDown = () => control.ariaPressed === "true";
+  const control = button(stage, label, () => (control.ariaPressed = !isDown()));
+  control.ariaPressed = false;
   return isDown;
 }

@@ -1,11 +1,11 @@
 // One descent seen three ways: on the cost's contours, as a line, and as a falling cost.
 import { button, slider } from "./controls.js";
-import { toned } from "./elements.js";
-import { equation, fixed, rounded, steps } from "./format.js";
+import { equation, fixed, steps } from "./format.js";
 import { handle, pressable } from "./handle.js";
 import { cost, descend } from "./maths.js";
-import { drawBowl, drawLine, drawRoute, PAY, YEARS } from "./pictures.js";
+import { drawBowl, drawLine, drawRoute, SMALL_SALARIES } from "./pictures.js";
 import { LOG, LOG_FROM_ZERO } from "./scales.js";
+import { toned } from "./stage.js";
 import { timeline } from "./timeline.js";
 
 const [START, RATE, UPDATES] = [[0, 0], 0.02, 1000];
@@ -14,24 +14,20 @@ const RATES = [
   0.05, 0.055, 0.058, 0.059, 0.06, 0.062, 0.065, 0.07,
 ];
 const W = { range: [-4, 24], ticks: [0, 5, 10, 15, 20], label: "slope w", step: 0.5 };
-const B = { range: [-12, 72], ticks: [0, 20, 40, 60], label: "intercept b", step: 2 };
+const B = { range: [-10, 70], ticks: [0, 20, 40, 60], label: "intercept b", step: 2 };
 const STEPS = { range: [0, UPDATES], ticks: [0, 10, 100, 1000], label: "step", spacing: LOG_FROM_ZERO };
-const COST = { range: [7, 20000], ticks: [10, 100, 1000], label: "cost J", spacing: LOG, format: String };
+const COST = { range: [7, 30000], ticks: [10, 100, 1000], label: "cost J", spacing: LOG };
 
 export default function descent(stage, { points, bowl }) {
   const map = stage.plot({ description: "The descent's route over the cost's contours", x: W, y: B });
-  const data = stage.plot({
-    description: "The salaries, with the line at this step",
-    x: { ...YEARS, ticks: [0, 5, 10] },
-    y: { ...PAY, range: [-5, 125], ticks: [0, 50, 100], label: "pay ($1,000)" },
-  });
-  const history = stage.plot({ description: "The cost at each step", x: STEPS, y: COST, gutter: 3.7 });
+  const data = stage.plot({ description: "The salaries, with the line at this step", ...SMALL_SALARIES });
+  const history = stage.plot({ description: "The cost at each step", x: STEPS, y: COST, gutter: 3.9 });
 
   let start = START;
   const move = (point) => (start = point);
   const placeStart = handle(stage, map, { label: "Starting line", tone: "ink", x: W, y: B, move });
   pressable(stage, map, move);
-  const rate = slider(stage, { label: "learning rate α", choices: RATES, value: RATE, format: rounded });
+  const rate = slider(stage, { label: "learning rate α", choices: RATES, value: RATE });
   const time = timeline(stage, STEPS);
   button(stage, "Step", () => time.goTo((time.step % UPDATES) + 1));
   button(stage, "Reset", () => {
@@ -48,10 +44,10 @@ export default function descent(stage, { points, bowl }) {
 
     map.clear();
     drawBowl(map, bowl);
-    map.path(path, `${tone} route faint`);
+    if (tone === "model") map.path(path, "model route faint");
     drawRoute(map, route, tone);
-    map.label(bowl.best, "best", "best bold", [0.7, -0.5]);
-    map.label(start, "start", "middle", [0, start[1] > B.range[0] + 10 ? 1.3 : -1.4]);
+    map.label(bowl.best, "best", "best bold", [0.9, -0.5]);
+    map.label(start, "start", "middle", [0, start[1] < B.range[1] - 15 ? -1.6 : 1.6]);
     placeStart(start, `w = ${fixed(start[0], 1)}, b = ${fixed(start[1], 1)}`);
 
     data.clear();
@@ -74,7 +70,9 @@ export default function descent(stage, { points, bowl }) {
 }
 
 function verdict({ least, rateLimit }, rate, costs) {
-  if (rate > rateLimit) return "Diverging: each step overshoots the valley by more than the last.";
+  if (rate > rateLimit) {
+    return `Diverging: each overshoot is larger than the last. We give up after ${steps(costs.length - 1)}.`;
+  }
   const arrival = costs.findIndex(([, J]) => J < 1.01 * least);
   const manner = rate > rateLimit / 2 ? "It zigzags, and gets" : "It gets";
   if (arrival >= 0) return `${manner} within 1% of the least cost in ${steps(arrival)}.`;

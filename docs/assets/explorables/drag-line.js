@@ -1,25 +1,25 @@
 // Drag a line through the salaries. Each residual's square, and the cost, follow.
 import { button, toggle } from "./controls.js";
-import { toned } from "./elements.js";
 import { equation, fixed, percent } from "./format.js";
 import { handle, pressable } from "./handle.js";
 import { cost, fit, predict, residuals } from "./maths.js";
 import { drawLine, PAY, YEARS } from "./pictures.js";
 import { clamp } from "./scales.js";
+import { toned } from "./stage.js";
 
-const START = [2, 60];
-const GRIPS = [1.5, 8.5]; // years at which no dot can hide under a handle
+const START = [3, 60];
+const GRIPS = [1.5, 9.5]; // years that nobody in the data has, so that no dot hides under a handle
+const firstGrips = () => GRIPS.map((x) => [x, predict(START, x)]);
 
 export default function dragLine(stage, { points, bowl }) {
   const description = "Twelve salaries, a line, and a square on each residual";
   const plot = stage.plot({ description, x: YEARS, y: PAY });
   const meter = stage.plot({
     description: "The cost as a bar, with one piece for each square",
-    x: { range: [0, 100] },
+    x: { range: [0, 80] },
     y: { range: [0, 1] },
   });
-  const gripsOn = (line) => GRIPS.map((x) => [x, clamp(predict(line, x), PAY.range)]);
-  let grips = gripsOn(START);
+  let grips = firstGrips();
 
   const handles = ["Left", "Right"].map((side, index) =>
     handle(stage, plot, {
@@ -30,20 +30,21 @@ export default function dragLine(stage, { points, bowl }) {
     }),
   );
   pressable(stage, plot, ([x, y]) => {
-    const [w] = fit(grips);
-    grips = gripsOn([w, y - w * x]);
+    const heights = grips.map(([, height]) => height);
+    const room = [PAY.range[0] - Math.min(...heights), PAY.range[1] - Math.max(...heights)];
+    const lift = clamp(y - predict(fit(grips), x), room);
+    grips = grips.map(([years, height]) => [years, height + lift]);
   });
   const showsBest = toggle(stage, "Show the best line");
-  button(stage, "Reset", () => (grips = gripsOn(START)));
+  button(stage, "Reset", () => (grips = firstGrips()));
 
   return () => {
     const line = fit(grips);
+    plot.title = [["your line", "model"]];
+    if (showsBest()) plot.title.push([`best: ${equation(bowl.best)}`, "best"]);
     plot.clear();
     for (const point of points) drawSquare(plot, point, line);
-    if (showsBest()) {
-      drawLine(plot, bowl.best, "best dashed");
-      plot.key([[`best line: ${equation(bowl.best)}`, "best bold"]]);
-    }
+    if (showsBest()) drawLine(plot, bowl.best, "best dashed");
     drawLine(plot, line, "model");
     plot.dots(points, "data");
     grips.forEach(([x, y], index) => handles[index]([x, y], `pay ${fixed(y, 1)} at ${x} years`));

@@ -8,6 +8,11 @@ export const fixed = (value, places = 0) =>
 
 export const rounded = (value, digits = 3) => written(value, { maximumSignificantDigits: digits });
 
+export function powerOfTen(value) {
+  const power = Math.round(Math.log10(value));
+  return `10${String(power).replace(/./g, (digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit] ?? "⁻")}`;
+}
+
 export const percent = (share) => `${fixed(100 * share)}%`;
 
 export const equation = ([w, b]) => `ŷ = ${fixed(w, 2)}x ${b < 0 ? "−" : "+"} ${fixed(Math.abs(b), 1)}`;

@@ -1,5 +1,5 @@
 // Moving things on a plot, by mouse, finger or arrow keys.
-import { element, fill } from "./elements.js";
+import { element } from "../scripts/dom.js";
 import { clamp } from "./scales.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
@@ -12,13 +12,13 @@ export function handle(stage, plot, { label, tone, x, y, move }) {
   const ways = [x, y];
   const main = y ? 1 : 0;
   const knob = element("div", {
-    class: `handle ${tone}`,
+    className: `handle ${tone}`,
     role: "slider",
-    tabindex: 0,
-    "aria-label": x && y ? `${label}. Use all four arrow keys` : label,
-    "aria-orientation": y ? "vertical" : "horizontal",
-    "aria-valuemin": ways[main].range[0],
-    "aria-valuemax": ways[main].range[1],
+    tabIndex: 0,
+    ariaLabel: x && y ? `${label}. Use all four arrow keys` : label,
+    ariaOrientation: y ? "vertical" : "horizontal",
+    ariaValueMin: ways[main].range[0],
+    ariaValueMax: ways[main].range[1],
   });
   plot.root.append(knob);
   let at;
@@ -46,7 +46,7 @@ export function handle(stage, plot, { label, tone, x, y, move }) {
   return (point, words) => {
     at = point;
     knob.style.translate = plot.pixel(point).map((place) => `${place}px`).join(" ");
-    fill(knob, { "aria-valuenow": point[main].toFixed(2), "aria-valuetext": words });
+    Object.assign(knob, { ariaValueNow: point[main].toFixed(2), ariaValueText: words });
   };
 }
 
@@ -59,7 +59,7 @@ export function pressable(stage, plot, move) {
     stage.update();
   }
 
-  const surface = element("div", { class: "surface" });
+  const surface = element("div", { className: "surface" });
   plot.svg.after(surface);
   surface.addEventListener("click", moveTo);
   surface.addEventListener("pointerdown", (press) => {

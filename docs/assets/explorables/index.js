@@ -2,12 +2,12 @@
 //
 // An explorable is a module named after it. Its default export takes a Stage and the values from
 // _literate/explorables.py, adds panels and controls, and returns a function that draws them.
-import { element } from "./elements.js";
+import { element } from "../scripts/dom.js";
 import { Stage } from "./stage.js";
 
 const styled = new Promise((onload, onerror) => {
-  const link = element("link", { rel: "stylesheet", href: import.meta.resolve("./explorables.css") });
-  document.head.append(Object.assign(link, { onload, onerror }));
+  const href = new URL("explorables.css", import.meta.url);
+  document.head.append(element("link", { rel: "stylesheet", href, onload, onerror }));
 });
 
 async function mount(figure) {

@@ -1,11 +1,11 @@
 // Drag a thirteenth salary. The line follows it by a share of the way, and that share is its leverage.
 import { button } from "./controls.js";
-import { toned } from "./elements.js";
 import { fixed, percent } from "./format.js";
 import { handle, pressable } from "./handle.js";
 import { fit, leverages, predict } from "./maths.js";
 import { drawLine, PAY, YEARS } from "./pictures.js";
 import { spread } from "./scales.js";
+import { toned } from "./stage.js";
 
 const START = [18, 70];
 const X = { ...YEARS, range: [0, 20], ticks: [0, 5, 10, 15, 20], step: 0.5 };
@@ -13,6 +13,7 @@ const Y = { ...PAY, range: [20, 160], ticks: [40, 80, 120, 160], step: 2 };
 
 export default function leverage(stage, { points, bowl: { best: without } }) {
   const plot = stage.plot({
+    title: [["one more person", "trouble"], ["fit with it", "model"], ["without it", "context"]],
     description: "The salaries and one more point, with the fit with it and without it",
     x: { ...X, label: "", format: () => "" },
     y: Y,
@@ -36,12 +37,11 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
     const [before, after] = [predict(without, x), predict(line, x)];
 
     plot.clear();
-    plot.path([[x, before], point], "trouble dotted");
+    plot.path([[x, after], point], "trouble dotted");
     plot.path([[x, before], [x, after]], "trouble pull");
-    drawLine(plot, without, "best dashed");
+    drawLine(plot, without, "context dashed");
     drawLine(plot, line, "model");
     plot.dots(points, "data");
-    plot.key([["fit without it", "best bold"], ["fit with it", "model bold"]]);
     place(point, `${fixed(x, 1)} years, pay ${fixed(y)}`);
 
     strip.clear();
@@ -52,11 +52,14 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
     stage.say(
       [
         ["leverage ", toned("trouble", `h = ${fixed(h, 2)}`)],
-        ["slope ", toned("best", fixed(without[0], 2)), " → ", toned("model", fixed(line[0], 2))],
+        ["slope ", toned("context", fixed(without[0], 2)), " → ", toned("model", fixed(line[0], 2))],
       ],
-      Math.abs(y - before) < 2
-        ? "The point agrees with the others, so the line hardly moves."
-        : `The point pulls the line ${percent(h)} of the way to itself: ${fixed(Math.abs(after - before), 1)} of a gap of ${fixed(Math.abs(y - before), 1)}.`,
+      verdict(h, Math.abs(y - before)),
     );
   };
+}
+
+function verdict(h, gap) {
+  if (gap < 2) return "The point agrees with the others, so the line hardly moves.";
+  return `It lies ${fixed(gap, 1)} from the old line, and pulls the line ${percent(h)} of that way.`;
 }

@@ -39,11 +39,13 @@ export function gradient({ best, curvature: [byW, byB] }, line) {
   return [byW[0] * dw + byW[1] * db, byB[0] * dw + byB[1] * db];
 }
 
-export function cost(bowl, line) {
+/** How far the cost is above its least, without subtracting two close numbers. */
+export function excess(bowl, line) {
   const slopes = gradient(bowl, line);
-  const { best, least } = bowl;
-  return least + (slopes[0] * (line[0] - best[0]) + slopes[1] * (line[1] - best[1])) / 2;
+  return (slopes[0] * (line[0] - bowl.best[0]) + slopes[1] * (line[1] - bowl.best[1])) / 2;
 }
+
+export const cost = (bowl, line) => bowl.least + excess(bowl, line);
 
 /** The lines of one cost: an ellipse, found by stretching a circle by the curvature's Cholesky factor. */
 export function contour({ best, least, curvature: [[ww, wb], [, bb]] }, level) {
@@ -56,7 +58,7 @@ export function contour({ best, least, curvature: [[ww, wb], [, bb]] }, level) {
   });
 }
 
-const RUNAWAY = 1e9;
+const RUNAWAY = 1e6; // far above the top of every picture
 
 /** The start, and the line after each update. A run ends early once its cost passes RUNAWAY. */
 export function descend(bowl, start, rate, updates, beta = 0) {

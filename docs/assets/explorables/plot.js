@@ -1,20 +1,27 @@
 // One panel, drawn afresh at its real size, so that text is as large on a phone as on a desk.
 //
 // An axis is { range, ticks, label, spacing, format }. A style is a list of the stylesheet's classes.
-import { element, fill, shape } from "./elements.js";
+import { element } from "../scripts/dom.js";
 import { rounded } from "./format.js";
 import { scale } from "./scales.js";
 
 const TICK = 4;
 
-export class Plot {
-  #marks;
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
 
-  /** `gutter` is the room left of the plot, in ems. */
-  constructor({ description, title, x, y, gutter = 3.3 }) {
+export class Plot {
+  #clip;
+
+  /** `title` is a list of [words, tone]. `gutter` is the room left of the plot, in ems. */
+  constructor({ description = "", title, x, y, gutter = 3.3 }) {
     Object.assign(this, { title, x, y, gutter });
     this.svg = shape("svg", { role: "img", "aria-label": description });
-    this.root = element("div", { class: "panel" }, this.svg);
+    this.root = element("div", { className: "panel" }, this.svg);
   }
 
   /** Wipe the panel and draw its axes. */
@@ -28,13 +35,10 @@ export class Plot {
     this.box = { left, top, right, bottom, width, height };
     this.across = scale(this.x, left, right);
     this.up = scale(this.y, bottom, top);
-    // A nested <svg> clips what is drawn in it.
-    const viewBox = [left, top, width, height].join(" ");
-    this.#marks = shape("svg", { x: left, y: top, width, height, viewBox });
-    this.svg.replaceChildren(this.#marks);
+    this.svg.replaceChildren();
     if (this.x.ticks) this.#drawXAxis();
     if (this.y.ticks) this.#drawYAxis();
-    if (this.title) this.write([left, em], this.title, "title");
+    if (this.title) this.#drawTitle();
   }
 
   pixel([x, y]) {
@@ -47,7 +51,13 @@ export class Plot {
 
   /** Add any SVG shape, measured in pixels and clipped to the axes. */
   mark(tag, style, attributes) {
-    this.#marks.append(shape(tag, { class: style, ...attributes }));
+    // A nested <svg> clips what is drawn in it.
+    if (!this.#clip || this.#clip !== this.svg.lastChild) {
+      const { left: x, top: y, width, height } = this.box;
+      const viewBox = [x, y, width, height].join(" ");
+      this.#clip = this.svg.appendChild(shape("svg", { x, y, width, height, viewBox }));
+    }
+    this.#clip.append(shape(tag, { class: style, ...attributes }));
   }
 
   path(points, style) {
@@ -68,20 +78,30 @@ export class Plot {
     }
   }
 
+  star(point, style) {
+    const [x, y] = this.pixel(point);
+    const corners = Array.from({ length: 10 }, (_, index) => {
+      const [angle, reach] = [(index * Math.PI) / 5, (index % 2 ? 0.3 : 0.72) * this.em];
+      return [x + reach * Math.sin(angle), y - reach * Math.cos(angle)];
+    });
+    this.mark("polygon", style, { points: corners.join(" ") });
+  }
+
   /** Text beside a point, moved right and down by so many ems. */
   label(point, text, style, [right, down] = [0, 0]) {
     const [x, y] = this.pixel(point);
     this.write([x + right * this.em, y + down * this.em], text, `${style} haloed`);
   }
 
-  /** Coloured names, stacked in the top left corner. */
-  key(entries) {
-    const corner = [this.x.range[0], this.y.range[1]];
-    entries.forEach(([text, style], row) => this.label(corner, text, style, [0.6, 0.5 + 1.25 * row]));
-  }
-
   write([x, y], text, style) {
     return this.svg.appendChild(shape("text", { class: style, x, y, dy: "0.32em" }, text));
+  }
+
+  #drawTitle() {
+    const parts = this.title.map(([words, tone], index) =>
+      shape("tspan", { class: tone, dx: index && this.em }, words),
+    );
+    this.write([this.box.left, 0.7 * this.em], "", "bold").append(...parts);
   }
 
   #drawXAxis() {
@@ -104,7 +124,7 @@ export class Plot {
       this.write([left - TICK - 3, this.up.place(tick)], format(tick), "tick end");
     }
     const transform = `translate(${0.6 * this.em} ${(top + bottom) / 2}) rotate(-90)`;
-    if (label) fill(this.write([0, 0], label, "middle"), { transform });
+    if (label) this.write([0, 0], label, "middle").setAttribute("transform", transform);
   }
 
   #rule(spine, ticks) {

@@ -1,22 +1,33 @@
 // Raise a polynomial's degree: the training error only falls, but the test error turns and climbs.
 import { slider } from "./controls.js";
-import { toned } from "./elements.js";
 import { rounded } from "./format.js";
 import { pressable } from "./handle.js";
 import { polynomial } from "./maths.js";
 import { clamp, LOG, spread } from "./scales.js";
+import { toned } from "./stage.js";
 
 const X = { range: [-1, 1], ticks: [-1, 0, 1], label: "x" };
-const Y = { range: [-2, 2.4], ticks: [-2, -1, 0, 1, 2], label: "y" };
+const Y = { range: [-2, 2], ticks: [-2, -1, 0, 1, 2], label: "y" };
 const DEGREE = { range: [-0.5, 12.5], ticks: [0, 3, 6, 9, 12], label: "degree" };
-const ERROR = { range: [0.04, 20], ticks: [0.1, 1, 10], label: "RMSE", spacing: LOG };
-const XS = spread(X, 400);
+const ERROR = { range: [0.003, 20], ticks: [0.01, 0.1, 1, 10], label: "MSE (log scale)", spacing: LOG };
+const XS = spread(X, 500);
 
 export default function polynomials(stage, { train, test, fits }) {
-  const data = stage.plot({ description: "The points and the fitted curve", x: X, y: Y, gutter: 3 });
-  const errors = stage.plot({ description: "Training and test error at each degree", x: DEGREE, y: ERROR, gutter: 3 });
+  const data = stage.plot({
+    title: [["training", "data"], ["test", "extra"], ["fit", "model"], ["truth", "best"]],
+    description: "The points and the fitted curve",
+    x: X,
+    y: Y,
+  });
+  const errors = stage.plot({
+    title: [["training error", "data"], ["test error", "extra"]],
+    description: "Training and test error at each degree",
+    x: DEGREE,
+    y: ERROR,
+    gutter: 3.6,
+  });
   const degrees = [...fits.keys()];
-  const degree = slider(stage, { label: "degree", choices: degrees, value: 3, format: String });
+  const degree = slider(stage, { label: "degree", choices: degrees, value: 3 });
   pressable(stage, errors, ([at]) => (degree.value = clamp(Math.round(at), [0, degrees.at(-1)])));
   const best = degrees.reduce((a, b) => (fits[b].test < fits[a].test ? b : a));
 
@@ -25,12 +36,11 @@ export default function polynomials(stage, { train, test, fits }) {
     // A high degree leaves the picture by millions of pixels, which browsers draw badly.
     const height = (x) => clamp(polynomial(fit.coefficients, x), [-100, 100]);
     data.clear();
-    for (const [x, y] of test) data.mark("circle", "extra faint", dot(data, [x, y]));
+    data.dots(test, "extra faint", 0.15);
     data.curve(XS, (x) => Math.sin(Math.PI * x), "best dashed thin");
     for (const [x, y] of train) data.path([[x, y], [x, height(x)]], "trouble thin");
     data.curve(XS, height, "model");
     data.dots(train, "data");
-    data.key([["fit", "model bold"], ["truth", "best"]]);
 
     errors.clear();
     errors.path(ERROR.range.map((error) => [degree.value, error]), "model band");
@@ -40,30 +50,24 @@ export default function polynomials(stage, { train, test, fits }) {
       errors.dots(points, tone, 0.17);
       errors.dots([points[degree.value]], `${tone} current`, 0.36);
     }
-    errors.label([1, fits[1].train], "train", "data bold middle", [0, 1.6]);
-    errors.label([1, fits[1].test], "test", "extra bold middle", [0.3, -1.2]);
+    errors.label([best, fits[best].test], "best", "best bold middle", [0.2, -1.7]);
     if (fit.test > ERROR.range[1]) {
       errors.label([degree.value, ERROR.range[1]], "↑", "extra bold middle", [0, 0.6]);
     }
 
     stage.say(
       [
-        ["training RMSE ", toned("data", rounded(fit.train, 2))],
-        ["test RMSE ", toned("extra", rounded(fit.test, 2))],
+        ["training MSE ", toned("data", rounded(fit.train, 2))],
+        ["test MSE ", toned("extra", rounded(fit.test, 2))],
       ],
       verdict(degree.value, best, fit.test / fits[best].test),
     );
   };
 }
 
-function dot(plot, point) {
-  const [cx, cy] = plot.pixel(point);
-  return { cx, cy, r: 0.15 * plot.em };
-}
-
 function verdict(degree, best, ratio) {
-  if (degree === best) return "The best degree here: no other does as well on the test points.";
+  if (degree === best) return "About right: no degree does better on the test points.";
   if (degree < best) return "Underfitting: the curve is too stiff to follow the wave.";
-  if (ratio < 1.2) return "A little closer to the training points, but no better on new ones.";
+  if (ratio < 1.5) return "A little closer to the training points, but no better on new ones.";
   return `Overfitting: the test error is ${rounded(ratio, 2)} times that of degree ${best}.`;
 }

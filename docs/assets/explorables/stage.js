@@ -1,20 +1,23 @@
 // The frame of an explorable: panels, then a readout in words, then controls.
-import { element } from "./elements.js";
+import { element } from "../scripts/dom.js";
 import { Plot } from "./plot.js";
 
 const ANNOUNCE_AFTER = 400; // milliseconds of stillness, so that a drag is read out once
 
+/** Words in one of the book's colours, for a readout. */
+export const toned = (tone, text) => element("b", { className: tone }, text);
+
 export class Stage {
-  panels = element("div", { class: "panels" });
-  readout = element("div", { class: "readout" });
-  controls = element("div", { class: "controls" });
-  #status = element("div", { class: "spoken", role: "status" });
+  panels = element("div", { className: "panels" });
+  readout = element("div", { className: "readout" });
+  controls = element("div", { className: "controls" });
+  #status = element("div", { className: "spoken", role: "status" });
   #draw;
   #announcement;
 
   constructor(name) {
     const parts = [this.panels, this.readout, this.controls, this.#status];
-    this.root = element("div", { class: `explorable ${name}` }, ...parts);
+    this.root = element("div", { className: `explorable ${name}` }, ...parts);
   }
 
   /** Add a panel. The stylesheet gives it its place and size. */
@@ -28,8 +31,8 @@ export class Stage {
   say(numbers, sentence) {
     const items = numbers.flatMap((parts) => [element("span", {}, ...parts), " "]);
     this.readout.replaceChildren(
-      element("p", { class: "numbers" }, ...items),
-      element("p", { class: "sentence" }, sentence),
+      element("p", { className: "numbers" }, ...items),
+      element("p", { className: "sentence" }, sentence),
     );
   }
 
