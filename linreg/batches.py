@@ -87,6 +87,7 @@ def slowing(delay: float) -> Update:
     def slowing_update(
         params: np.ndarray, gradient: np.ndarray, learning_rate: float
     ) -> np.ndarray:
-        return update(params, gradient, learning_rate / (1 + next(clock) / delay))
+        rate = learning_rate / (1 + next(clock) / delay)
+        return update(params, gradient, rate)
 
     return slowing_update
