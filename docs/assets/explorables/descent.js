@@ -15,13 +15,30 @@ const RATES = [
 ];
 const W = { range: [-4, 24], ticks: [0, 5, 10, 15, 20], label: "slope w", step: 0.5 };
 const B = { range: [-10, 70], ticks: [0, 20, 40, 60], label: "intercept b", step: 2 };
-const STEPS = { range: [0, UPDATES], ticks: [0, 10, 100, 1000], label: "step", spacing: LOG_FROM_ZERO };
+const STEPS = {
+  range: [0, UPDATES],
+  ticks: [0, 10, 100, 1000],
+  label: "step",
+  spacing: LOG_FROM_ZERO,
+};
 const COST = { range: [7, 30000], ticks: [10, 100, 1000], label: "cost J", spacing: LOG };
 
 export default function descent(stage, { points, bowl }) {
-  const map = stage.plot({ description: "The descent's route over the cost's contours", x: W, y: B });
-  const data = stage.plot({ description: "The salaries, with the line at this step", ...SMALL_SALARIES });
-  const history = stage.plot({ description: "The cost at each step", x: STEPS, y: COST, gutter: 3.9 });
+  const map = stage.plot({
+    description: "The descent's route over the cost's contours",
+    x: W,
+    y: B,
+  });
+  const data = stage.plot({
+    description: "The salaries, with the line at this step",
+    ...SMALL_SALARIES,
+  });
+  const history = stage.plot({
+    description: "The cost at each step",
+    x: STEPS,
+    y: COST,
+    gutter: 3.9,
+  });
 
   let start = START;
   const move = (point) => (start = point);
@@ -51,7 +68,8 @@ export default function descent(stage, { points, bowl }) {
     placeStart(start, `w = ${fixed(start[0], 1)}, b = ${fixed(start[1], 1)}`);
 
     data.clear();
-    for (const earlier of route.slice(0, -1).slice(0, 12)) drawLine(data, earlier, `${tone} thin faint`);
+    for (const earlier of route.slice(0, -1).slice(0, 12))
+      drawLine(data, earlier, `${tone} thin faint`);
     drawLine(data, bowl.best, "best dashed thin");
     drawLine(data, line, tone);
     data.dots(points, "data", 0.21);
@@ -63,7 +81,11 @@ export default function descent(stage, { points, bowl }) {
     history.dots([[step, J]], `${tone} current`, 0.36);
 
     stage.say(
-      [[`step ${fixed(step)}`], [toned(tone, equation(line))], [`J = ${fixed(J, J < 1000 ? 1 : 0)}`]],
+      [
+        [`step ${fixed(step)}`],
+        [toned(tone, equation(line))],
+        [`J = ${fixed(J, J < 1000 ? 1 : 0)}`],
+      ],
       verdict(bowl, rate.value, costs),
     );
   };

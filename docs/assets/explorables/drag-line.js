@@ -66,7 +66,12 @@ function drawSquare(plot, [x, y], line) {
   const fitsLeft = left - side >= plot.box.left;
   const fitsRight = left + side <= plot.box.right;
   const start = (fitsLeft === fitsRight ? opensLeft : fitsLeft) ? left - side : left;
-  plot.mark("rect", "trouble square", { x: start, y: Math.min(dot, base), width: side, height: side });
+  plot.mark("rect", "trouble square", {
+    x: start,
+    y: Math.min(dot, base),
+    width: side,
+    height: side,
+  });
   plot.path([[x, y], foot], "trouble thin");
 }
 
@@ -84,7 +89,13 @@ function drawMeter(meter, misses, least) {
   }
   meter.write([left - 7, middle], "cost", "end");
   if (total > meter.x.range[1]) meter.write([left + width + 2, middle], "›", "trouble bold");
-  meter.path([[least, 1], [least, 0]], "best");
+  meter.path(
+    [
+      [least, 1],
+      [least, 0],
+    ],
+    "best",
+  );
   meter.label([least, 0], `best possible: ${fixed(least, 1)}`, "best", [0.4, -0.5]);
 }
 

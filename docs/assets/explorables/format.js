@@ -15,6 +15,7 @@ export function powerOfTen(value) {
 
 export const percent = (share) => `${fixed(100 * share)}%`;
 
-export const equation = ([w, b]) => `ŷ = ${fixed(w, 2)}x ${b < 0 ? "−" : "+"} ${fixed(Math.abs(b), 1)}`;
+export const equation = ([w, b]) =>
+  `ŷ = ${fixed(w, 2)}x ${b < 0 ? "−" : "+"} ${fixed(Math.abs(b), 1)}`;
 
 export const steps = (count) => `${fixed(count)} ${count === 1 ? "step" : "steps"}`;

@@ -45,7 +45,10 @@ export function handle(stage, plot, { label, tone, x, y, move }) {
 
   return (point, words) => {
     at = point;
-    knob.style.translate = plot.pixel(point).map((place) => `${place}px`).join(" ");
+    knob.style.translate = plot
+      .pixel(point)
+      .map((place) => `${place}px`)
+      .join(" ");
     Object.assign(knob, { ariaValueNow: point[main].toFixed(2), ariaValueText: words });
   };
 }

@@ -13,7 +13,11 @@ const Y = { ...PAY, range: [20, 160], ticks: [40, 80, 120, 160], step: 2 };
 
 export default function leverage(stage, { points, bowl: { best: without } }) {
   const plot = stage.plot({
-    title: [["one more person", "trouble"], ["fit with it", "model"], ["without it", "context"]],
+    title: [
+      ["one more person", "trouble"],
+      ["fit with it", "model"],
+      ["without it", "context"],
+    ],
     description: "The salaries and one more point, with the fit with it and without it",
     x: { ...X, label: "", format: () => "" },
     y: Y,
@@ -25,7 +29,13 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
   });
   let point = START;
   const move = (to) => (point = to);
-  const place = handle(stage, plot, { label: "The extra point", tone: "trouble", x: X, y: Y, move });
+  const place = handle(stage, plot, {
+    label: "The extra point",
+    tone: "trouble",
+    x: X,
+    y: Y,
+    move,
+  });
   pressable(stage, plot, move);
   button(stage, "Reset", () => move(START));
   const years = points.map(([x]) => x);
@@ -38,7 +48,13 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
 
     plot.clear();
     plot.path([[x, after], point], "trouble dotted");
-    plot.path([[x, before], [x, after]], "trouble pull");
+    plot.path(
+      [
+        [x, before],
+        [x, after],
+      ],
+      "trouble pull",
+    );
     drawLine(plot, without, "context dashed");
     drawLine(plot, line, "model");
     plot.dots(points, "data");
@@ -46,13 +62,24 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
 
     strip.clear();
     strip.curve(spread(X, 80), leverageAt, "context thin");
-    strip.path([[x, 0], [x, h]], "trouble pull");
+    strip.path(
+      [
+        [x, 0],
+        [x, h],
+      ],
+      "trouble pull",
+    );
     strip.dots([[x, h]], "trouble current", 0.36);
 
     stage.say(
       [
         ["leverage ", toned("trouble", `h = ${fixed(h, 2)}`)],
-        ["slope ", toned("context", fixed(without[0], 2)), " → ", toned("model", fixed(line[0], 2))],
+        [
+          "slope ",
+          toned("context", fixed(without[0], 2)),
+          " → ",
+          toned("model", fixed(line[0], 2)),
+        ],
       ],
       verdict(h, Math.abs(y - before)),
     );

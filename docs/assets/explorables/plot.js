@@ -66,7 +66,10 @@ export class Plot {
   }
 
   curve(xs, height, style) {
-    this.path(xs.map((x) => [x, height(x)]), style);
+    this.path(
+      xs.map((x) => [x, height(x)]),
+      style,
+    );
   }
 
   /** Dots may overhang the axes, but none is drawn whose centre is outside them. */

@@ -9,18 +9,31 @@ import { toned } from "./stage.js";
 const X = { range: [-1, 1], ticks: [-1, 0, 1], label: "x" };
 const Y = { range: [-2, 2], ticks: [-2, -1, 0, 1, 2], label: "y" };
 const DEGREE = { range: [-0.5, 12.5], ticks: [0, 3, 6, 9, 12], label: "degree" };
-const ERROR = { range: [0.003, 20], ticks: [0.01, 0.1, 1, 10], label: "MSE (log scale)", spacing: LOG };
+const ERROR = {
+  range: [0.003, 20],
+  ticks: [0.01, 0.1, 1, 10],
+  label: "MSE (log scale)",
+  spacing: LOG,
+};
 const XS = spread(X, 500);
 
 export default function polynomials(stage, { train, test, fits }) {
   const data = stage.plot({
-    title: [["training", "data"], ["test", "extra"], ["fit", "model"], ["truth", "best"]],
+    title: [
+      ["training", "data"],
+      ["test", "extra"],
+      ["fit", "model"],
+      ["truth", "best"],
+    ],
     description: "The points and the fitted curve",
     x: X,
     y: Y,
   });
   const errors = stage.plot({
-    title: [["training error", "data"], ["test error", "extra"]],
+    title: [
+      ["training error", "data"],
+      ["test error", "extra"],
+    ],
     description: "Training and test error at each degree",
     x: DEGREE,
     y: ERROR,
@@ -38,13 +51,26 @@ export default function polynomials(stage, { train, test, fits }) {
     data.clear();
     data.dots(test, "extra faint", 0.15);
     data.curve(XS, (x) => Math.sin(Math.PI * x), "best dashed thin");
-    for (const [x, y] of train) data.path([[x, y], [x, height(x)]], "trouble thin");
+    for (const [x, y] of train)
+      data.path(
+        [
+          [x, y],
+          [x, height(x)],
+        ],
+        "trouble thin",
+      );
     data.curve(XS, height, "model");
     data.dots(train, "data");
 
     errors.clear();
-    errors.path(ERROR.range.map((error) => [degree.value, error]), "model band");
-    for (const [set, tone] of [["train", "data"], ["test", "extra"]]) {
+    errors.path(
+      ERROR.range.map((error) => [degree.value, error]),
+      "model band",
+    );
+    for (const [set, tone] of [
+      ["train", "data"],
+      ["test", "extra"],
+    ]) {
       const points = fits.map((each, index) => [index, each[set]]);
       errors.path(points, tone);
       errors.dots(points, tone, 0.17);

@@ -10,8 +10,18 @@ import { timeline } from "./timeline.js";
 const UPDATES = 100000;
 const CLOSE = 0.1; // how near to the least cost counts as having arrived
 const BETAS = [0, 0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995];
-const STEPS = { range: [0, UPDATES], ticks: [0, 100, 10000], label: "step", spacing: LOG_FROM_ZERO };
-const EXCESS = { range: [0.01, 1e5], ticks: [0.1, 10, 1000], label: "J above its least", spacing: LOG };
+const STEPS = {
+  range: [0, UPDATES],
+  ticks: [0, 100, 10000],
+  label: "step",
+  spacing: LOG_FROM_ZERO,
+};
+const EXCESS = {
+  range: [0.01, 1e5],
+  ticks: [0.1, 10, 1000],
+  label: "J above its least",
+  spacing: LOG,
+};
 const DRAWN = wholeSpread(STEPS, 500);
 const RAW = {
   name: "raw",
@@ -49,7 +59,12 @@ export default function scaling(stage, values) {
     x: { range: [140, 195], ticks: [150, 170, 190], label: "height (cm)" },
     y: { range: [-5, 160], ticks: [0, 50, 100, 150], label: "weight (kg)" },
   });
-  const history = stage.plot({ description: "Each descent's cost", x: STEPS, y: EXCESS, gutter: 3.9 });
+  const history = stage.plot({
+    description: "Each descent's cost",
+    x: STEPS,
+    y: EXCESS,
+    gutter: 3.9,
+  });
   const beta = slider(stage, { label: "momentum β", choices: BETAS, value: 0, onInput: rerun });
   const time = timeline(stage, STEPS);
 
@@ -83,7 +98,11 @@ function drawRun({ tone, bowl, map, path }, history, step) {
   const height = (at) => Math.max(excess(bowl, path[at]), EXCESS.range[0] / 2);
   map.clear();
   drawBowl(map, bowl);
-  drawRoute(map, taken.map((at) => path[at]), tone);
+  drawRoute(
+    map,
+    taken.map((at) => path[at]),
+    tone,
+  );
   history.curve(taken, height, `${tone} route`);
   history.dots([[now, height(now)]], `${tone} current`, 0.36);
   return path[now];

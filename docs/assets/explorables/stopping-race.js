@@ -27,7 +27,9 @@ export default function stoppingRace(stage, { points, bowl, rate, factors, lanes
     gutter: 3.9,
   });
   const data = stage.plot({ description: "The line that each rule ends with", ...SMALL_SALARIES });
-  const tracks = lanes.map(() => stage.plot({ x: { range: STEPS.range }, y: { range: [0, 1] }, gutter: 0.6 }));
+  const tracks = lanes.map(() =>
+    stage.plot({ x: { range: STEPS.range }, y: { range: [0, 1] }, gutter: 0.6 }),
+  );
 
   return () => {
     const runners = lanes.map(({ stops, ...rule }, lane) => {
@@ -50,7 +52,12 @@ export default function stoppingRace(stage, { points, bowl, rate, factors, lanes
 
     const pay = points[0][1];
     stage.say(
-      [[`a pay of $${fixed(1000 * pay)} is written `, toned("ink", `y = ${rounded(pay * factor.value)}`)]],
+      [
+        [
+          `a pay of $${fixed(1000 * pay)} is written `,
+          toned("ink", `y = ${rounded(pay * factor.value)}`),
+        ],
+      ],
       verdict(runners, time.step),
     );
   };

@@ -13,7 +13,14 @@ const AXES = { x: X, u: U, f: F };
 const snap = (x) => Number((Math.round(x / X.step) * X.step).toFixed(2));
 const XS = spread(X, 60).map(snap);
 const LINKS = [
-  { input: "x", output: "f", slope: "fByX", tone: "model", name: "Together", formula: "f = (2x − 1)²" },
+  {
+    input: "x",
+    output: "f",
+    slope: "fByX",
+    tone: "model",
+    name: "Together",
+    formula: "f = (2x − 1)²",
+  },
   { input: "x", output: "u", slope: "uByX", tone: "extra", name: "Inside", formula: "u = 2x − 1" },
   { input: "u", output: "f", slope: "fByU", tone: "best", name: "Outside", formula: "f = u²" },
 ];
@@ -21,7 +28,12 @@ const LINKS = [
 export default function tangent(stage) {
   const plots = LINKS.map(({ input, output, formula }) => {
     const description = `${output} against ${input}, with its tangent`;
-    return stage.plot({ description, x: AXES[input], y: { ...AXES[output], label: formula }, gutter: 2.9 });
+    return stage.plot({
+      description,
+      x: AXES[input],
+      y: { ...AXES[output], label: formula },
+      gutter: 2.9,
+    });
   });
   const x = slider(stage, { label: "x", choices: XS, value: 1.5 });
   const move = ([to]) => (x.value = snap(to));
@@ -44,10 +56,21 @@ function drawLink(plot, { input, output, slope, tone, name }, at) {
   const [across, up] = point(at);
   plot.title = [[`${name}: slope ${rounded(at[slope])}`, tone]];
   plot.clear();
-  plot.path([[across, plot.y.range[0]], [across, up], [plot.x.range[0], up]], "context dotted");
+  plot.path(
+    [
+      [across, plot.y.range[0]],
+      [across, up],
+      [plot.x.range[0], up],
+    ],
+    "context dotted",
+  );
   plot.path(XS.map(chain).map(point), "ink thin");
   const reach = (plot.x.range[1] - plot.x.range[0]) / 5;
-  plot.curve([across - reach, across + reach], (to) => up + at[slope] * (to - across), `${tone} thick`);
+  plot.curve(
+    [across - reach, across + reach],
+    (to) => up + at[slope] * (to - across),
+    `${tone} thick`,
+  );
   plot.dots([[across, up]], `${tone} current`, 0.36);
 }
 

@@ -12,7 +12,13 @@ export function timeline(stage, axis) {
   const last = axis.range[1];
   const { place, value } = scale(axis);
   const choices = wholeSpread(axis, 100);
-  const step = slider(stage, { label: "step", choices, value: last, format: fixed, onInput: pause });
+  const step = slider(stage, {
+    label: "step",
+    choices,
+    value: last,
+    format: fixed,
+    onInput: pause,
+  });
   const playButton = button(stage, "Play", () => (frame ? pause() : play()));
   playButton.classList.add("primary");
   let frame;
