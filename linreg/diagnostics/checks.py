@@ -268,8 +268,7 @@ def _curved_terms(fit: Fit) -> np.ndarray:
     curves = np.empty((p + min(p, 2), len(fit.r)))
     curves[:p] = fit.features
     curves[p:] = fit.features[0] if p == 1 else fit.line
-    if not fit.fit_intercept:
-        curves -= (curves @ shares)[:, None]
+    curves -= (curves @ shares)[:, None]
     np.abs(curves[:-1], out=curves[:-1])
     typical = curves[-2] @ shares
     np.clip(curves[-1], -typical, typical, out=curves[-1])
