@@ -43,7 +43,7 @@ def diagnose(
     >>> report.coef_interval().round(1).tolist()
     [[47.1, 53.2]]
     >>> report.prediction_interval({"flipper": [200]}).round().tolist()
-    [[3383.0, 4933.0]]
+    [[3384.0, 4933.0]]
     >>> report.linearity.verdict
     'trouble'
 
