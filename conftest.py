@@ -1,8 +1,9 @@
-"""Have sybil collect the chapters and the README as tests."""
+"""Have sybil collect the chapters, the README and the library's docstrings as tests."""
 
 from pathlib import Path
 
 from sybil import Region, Sybil
+from sybil.parsers.rest import DocTestParser
 
 from _literate.chapter import Chapter
 from tests.book.takeaways import check_takeaways
@@ -14,6 +15,6 @@ def parse_chapter(document):
     yield Region(document.end, document.end, None, lambda example: check_takeaways(chapter))
 
 
-pytest_collect_file = Sybil(
-    [parse_chapter], patterns=["docs/*.md", "docs/*/*.md", "README.md"]
-).pytest()
+pages = Sybil([parse_chapter], patterns=["docs/*.md", "docs/*/*.md", "README.md"])
+docstrings = Sybil([DocTestParser()], patterns=["linreg/*.py", "linreg/*/*.py"])
+pytest_collect_file = (pages + docstrings).pytest()
