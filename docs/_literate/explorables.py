@@ -3,6 +3,7 @@
 Each function imports `linreg` for itself, because `make serve` reloads it after an edit.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -112,7 +113,7 @@ def _points(x: np.ndarray, y: np.ndarray) -> list[list[float]]:
     return np.column_stack([x, y]).tolist()
 
 
-EXPLORABLES = {
+EXPLORABLES: dict[str, Callable[[], Values]] = {
     "drag-line": _salaries,
     "descent": _salaries,
     "tangent": dict,

@@ -277,6 +277,7 @@ def test_the_squares_are_square_and_in_proportion_to_the_residuals(explore):
     live.slider("Right end").press("Shift+ArrowUp")
     w, b = np.polyfit([1.5, 9.5], [64.5 - 5, 88.5 + 5], 1)
     assert live.numbers() == pytest.approx([w, b, line.cost(YEARS, PAY, w, b)], abs=0.05)
+    expect(live.readout).to_contain_text(f"area {2 * len(PAY) * line.cost(YEARS, PAY, w, b):,.0f}:")
     sides = "squares => squares.map(s => [s.getBBox().width, s.getBBox().height])"
     across, up = np.transpose(live.figure.locator(".square").evaluate_all(sides))
     misses = np.abs(line.residuals(YEARS, PAY, w, b))
@@ -293,7 +294,7 @@ def test_the_best_line_can_be_shown_and_reached(explore):
     for name, arrow, presses in ("Left end", "Down", 27), ("Right end", "Up", 12):
         for _ in range(presses):
             live.slider(name).press(f"Arrow{arrow}")
-    expect(live.readout).to_contain_text("Within 1% of the best")
+    expect(live.readout).to_contain_text("within 1% of the best")
     live.click("Reset")
     assert live.numbers()[:2] == [3, 60]
 

@@ -62,7 +62,7 @@ export default function descent(stage, { points, bowl }) {
     map.clear();
     drawBowl(map, bowl);
     if (tone === "model") map.path(path, "model route faint");
-    drawRoute(map, route, tone);
+    drawRoute(map, bowl, route, tone);
     map.label(bowl.best, "best", "best bold", [0.9, -0.5]);
     map.label(start, "start", "middle", [0, start[1] < B.range[1] - 15 ? -1.6 : 1.6]);
     placeStart(start, `w = ${fixed(start[0], 1)}, b = ${fixed(start[1], 1)}`);
@@ -93,7 +93,8 @@ export default function descent(stage, { points, bowl }) {
 
 function verdict({ least, rateLimit }, rate, costs) {
   if (rate > rateLimit) {
-    return `Diverging: each overshoot is larger than the last. We give up after ${steps(costs.length - 1)}.`;
+    const taken = steps(costs.length - 1);
+    return `Diverging: each overshoot is larger than the last. We give up after ${taken}.`;
   }
   const arrival = costs.findIndex(([, J]) => J < 1.01 * least);
   const manner = rate > rateLimit / 2 ? "It zigzags, and gets" : "It gets";

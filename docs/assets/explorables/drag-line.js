@@ -52,7 +52,7 @@ export default function dragLine(stage, { points, bowl }) {
     const J = cost(bowl, line);
     stage.say(
       [[toned("model", equation(line))], ["cost ", toned("trouble", `J = ${fixed(J, 1)}`)]],
-      verdict(J / bowl.least),
+      `Total area ${fixed(2 * points.length * J)}: ${verdict(J / bowl.least)}`,
     );
   };
 }
@@ -100,7 +100,7 @@ function drawMeter(meter, misses, least) {
 }
 
 function verdict(ratio) {
-  if (ratio < 1.01) return "Within 1% of the best possible. Well found!";
-  if (ratio < 2) return `That is ${percent(ratio - 1)} above the best possible.`;
-  return `That is ${fixed(ratio, 1)} times the best possible.`;
+  if (ratio < 1.01) return "within 1% of the best possible!";
+  if (ratio < 2) return `${percent(ratio - 1)} above the best possible.`;
+  return `${fixed(ratio, 1)} times the best possible.`;
 }

@@ -1,4 +1,4 @@
-// Drag a thirteenth salary. The line follows it by a share of the way, and that share is its leverage.
+// Drag a thirteenth salary. The line follows it a share of the way: that share is its leverage.
 import { button } from "./controls.js";
 import { fixed, percent } from "./format.js";
 import { handle, pressable } from "./handle.js";
@@ -88,5 +88,5 @@ export default function leverage(stage, { points, bowl: { best: without } }) {
 
 function verdict(h, gap) {
   if (gap < 2) return "The point agrees with the others, so the line hardly moves.";
-  return `It lies ${fixed(gap, 1)} from the old line, and pulls the line ${percent(h)} of that way.`;
+  return `It is ${fixed(gap, 1)} from the dashed line, and pulls the fit ${percent(h)} of the way.`;
 }

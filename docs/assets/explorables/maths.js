@@ -33,10 +33,10 @@ export const largestGap = (points, line, other) =>
 /** A line fitted to (x − centre) / spread, as a line in x. */
 export const unstandardise = ([w, b], centre, spread) => [w / spread, b - (w * centre) / spread];
 
-export function gradient({ best, curvature: [byW, byB] }, line) {
+export function gradient({ best, curvature: H }, line) {
   const dw = line[0] - best[0];
   const db = line[1] - best[1];
-  return [byW[0] * dw + byW[1] * db, byB[0] * dw + byB[1] * db];
+  return [H[0][0] * dw + H[0][1] * db, H[1][0] * dw + H[1][1] * db];
 }
 
 /** How far the cost is above its least, without subtracting two close numbers. */
@@ -47,7 +47,7 @@ export function excess(bowl, line) {
 
 export const cost = (bowl, line) => bowl.least + excess(bowl, line);
 
-/** The lines of one cost: an ellipse, found by stretching a circle by the curvature's Cholesky factor. */
+/** The lines of one cost: a circle, stretched to an ellipse by the curvature's Cholesky factor. */
 export function contour({ best, least, curvature: [[ww, wb], [, bb]] }, level) {
   const radius = Math.sqrt(2 * (level - least));
   return Array.from({ length: 181 }, (_, index) => {
@@ -63,10 +63,12 @@ const RUNAWAY = 1e6; // far above the top of every picture
 /** The start, and the line after each update. A run ends early once its cost passes RUNAWAY. */
 export function descend(bowl, start, rate, updates, beta = 0) {
   const path = [start];
-  let [line, velocity] = [start, [0, 0]];
+  const velocity = [0, 0];
+  let line = start;
   while (path.length <= updates && cost(bowl, line) < RUNAWAY) {
     const slopes = gradient(bowl, line);
-    velocity = [beta * velocity[0] + slopes[0], beta * velocity[1] + slopes[1]];
+    velocity[0] = beta * velocity[0] + slopes[0];
+    velocity[1] = beta * velocity[1] + slopes[1];
     line = [line[0] - rate * velocity[0], line[1] - rate * velocity[1]];
     path.push(line);
   }

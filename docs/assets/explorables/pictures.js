@@ -20,12 +20,12 @@ export function drawBowl(plot, bowl, rings = 9) {
     // Squared steps in cost put the rings at even distances.
     plot.path(contour(bowl, bowl.least + depth * (ring / rings) ** 2), "contour");
   }
-  plot.star(bowl.best, "best");
 }
 
-/** A descent's route, with a dot for each early step, and a larger one where it has got to. */
-export function drawRoute(plot, route, tone) {
+/** A descent's route to the star, with a dot for each early step and one where it has got to. */
+export function drawRoute(plot, bowl, route, tone) {
   plot.path(route, `${tone} route`);
   plot.dots(route.slice(0, 11), tone, 0.17);
-  plot.dots(route.slice(-1), `${tone} current`, 0.3);
+  plot.dots(route.slice(-1), `${tone} current`, 0.36);
+  plot.star(bowl.best, "best");
 }

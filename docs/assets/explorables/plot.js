@@ -1,6 +1,6 @@
 // One panel, drawn afresh at its real size, so that text is as large on a phone as on a desk.
 //
-// An axis is { range, ticks, label, spacing, format }. A style is a list of the stylesheet's classes.
+// An axis is { range, ticks, label, spacing, format }. A style is a list of CSS classes.
 import { element } from "../scripts/dom.js";
 import { rounded } from "./format.js";
 import { scale } from "./scales.js";

@@ -76,7 +76,7 @@ export default function polynomials(stage, { train, test, fits }) {
       errors.dots(points, tone, 0.17);
       errors.dots([points[degree.value]], `${tone} current`, 0.36);
     }
-    errors.label([best, fits[best].test], "best", "best bold middle", [0.2, -1.7]);
+    errors.star([best, fits[best].test], "best");
     if (fit.test > ERROR.range[1]) {
       errors.label([degree.value, ERROR.range[1]], "↑", "extra bold middle", [0, 0.6]);
     }

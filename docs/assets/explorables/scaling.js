@@ -100,6 +100,7 @@ function drawRun({ tone, bowl, map, path }, history, step) {
   drawBowl(map, bowl);
   drawRoute(
     map,
+    bowl,
     taken.map((at) => path[at]),
     tone,
   );

@@ -65,13 +65,14 @@ export default function stoppingRace(stage, { points, bowl, rate, factors, lanes
 
 function drawTrack(track, { reason, setting, step, stopped, off, tone }) {
   const [start, end] = STEPS.range.map((at) => [at, 0.2]);
+  const name = `${reason} (${setting})`;
   const result = `${steps(step)}, ${off} off`;
   track.clear();
   track.path([start, end], "context rail");
   track.path([start, [step, 0.2]], `${tone} run ${stopped ? "" : "faint"}`);
-  track.label(start, `${reason} (${setting})`, `${tone} bold`, [0, -1.1]);
+  track.label(start, name, `${tone} bold`, [0, -1.1]);
   track.label(end, result, stopped ? "end" : "context end", [0, -1.1]);
-  track.svg.ariaLabel = `${reason} (${setting}): ${stopped ? "stopped" : "running"} after ${result}`;
+  track.svg.ariaLabel = `${name}: ${stopped ? "stopped" : "running"} after ${result}`;
 }
 
 function dollars(amount) {
