@@ -155,7 +155,8 @@ def test_a_finger_moves_it_and_can_still_scroll_the_page(explore, name):
     assert live.figure.bounding_box() == box
 
     words, scrolled = live.readout.inner_text(), live.page.evaluate("scrollY")
-    swipe(live.page, centre(live.figure.locator(".panel").first) + np.array([30, 50]), [0, -90])
+    clear_of_handles = centre(live.figure.locator(".panel").first) + np.array([20, -50])
+    swipe(live.page, clear_of_handles, [0, -70])
     live.page.wait_for_function("before => scrollY > before", arg=scrolled)
     assert live.readout.inner_text() == words
 
