@@ -31,8 +31,8 @@ export default function polynomials(stage, { train, test, fits }) {
   });
   const errors = stage.plot({
     title: [
-      ["training error", "data"],
-      ["test error", "extra"],
+      ["training", "data"],
+      ["test", "extra"],
     ],
     description: "Training and test error at each degree",
     x: DEGREE,
