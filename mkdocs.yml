@@ -57,7 +57,10 @@ markdown_extensions:
   - toc: {permalink: true, toc_depth: 3}
 
 plugins:
-  - search
+  - search:
+      # Learners type whole questions: keep the small words, and split at punctuation.
+      pipeline: []
+      separator: '[\s\-,:;?()]+|\.(?!\d)'
   - mkdocs-jupyter:
       include: ["labs/*.py"]
       execute: true

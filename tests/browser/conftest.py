@@ -35,6 +35,7 @@ class Handler(SimpleHTTPRequestHandler):
 def site(tmp_path_factory):
     """The folder that BOOK_SITE names, or else a new strict build."""
     if built := os.environ.get("BOOK_SITE"):
+        assert Path(built, "index.html").exists(), f"BOOK_SITE={built} holds no built site."
         return Path(built).resolve()
     folder = tmp_path_factory.mktemp("site")
     command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
