@@ -63,6 +63,7 @@ plugins:
       separator: '[\s\-,:;?()]+|\.(?!\d)'
   - mkdocs-jupyter:
       include: ["labs/*.py"]
+      ignore: ["*.md", "downloads/*"]
       execute: true
       allow_errors: false
   - mkdocstrings:

@@ -1,5 +1,6 @@
 """Input checks for the book's functions, kept apart so that each reads like its equation."""
 
+import math
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
@@ -29,7 +30,9 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return with_checks
 
 
-def _floats(name: str, values: Any) -> np.ndarray:
+def _floats(name: str, values: Any) -> Any:
+    if isinstance(values, float) and math.isfinite(values):  # w and b, at every step of a descent
+        return np.float64(values)
     try:
         array = np.asarray(values, dtype=float)
     except ValueError as error:

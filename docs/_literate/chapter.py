@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import matplotlib.pyplot as plt
 from sybil import Document, Example, Region
 
-from . import exercises, figures, listings, mathml
+from . import exercises, explorables, figures, listings, mathml
 from .equations import Checker, EquationError
 from .execution import Namespace, execute, session_steps
 from .pieces import INLINE, ChapterError, Equation, Fence, Piece, Step, split
@@ -57,6 +57,10 @@ class Chapter:
     def blocks(self) -> list[Fence]:
         """The blocks that ran."""
         return [piece for piece in self.pieces if isinstance(piece, Fence) and piece.code]
+
+    def has_code(self) -> bool:
+        """Whether the reader sees any code that ran."""
+        return any("hidden" not in block.options for block in self.blocks())
 
     def equations(self) -> list[Equation]:
         return [piece for piece in self.pieces if isinstance(piece, Equation)]
@@ -189,6 +193,10 @@ class Chapter:
         except ChapterError as error:
             raise ChapterError(f"In this figure's caption or alt text: {error}") from None
         fence.svg = figures.take_svg(f"f{fence.line}", fence.labels["Alt"].replace("\\$", "$"))
+        if "explorable" in fence.options:
+            if "Try" not in fence.labels:
+                raise ChapterError("An explorable also needs a `Try:` line.")
+            fence.values = explorables.data(fence.options["explorable"])
 
     def _run_exercise(self, fence: Fence) -> None:
         check = exercises.find_check(fence, [p for p in self.pieces if isinstance(p, Fence)])

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
 
 import jupytext
 from nbformat import NotebookNode, v4
@@ -20,15 +21,12 @@ plt.style.use(linreg.plots.STYLE)"""
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def has_code(chapter: Chapter) -> bool:
-    return any("hidden" not in block.options for block in chapter.blocks())
-
-
+@lru_cache(maxsize=64)
 def files(chapter: Chapter) -> dict[str, str]:
     """The name and the text of each download that a chapter offers."""
     blocks = chapter.blocks()
     offered = {name: f"{b.code}\n" for b in blocks if (name := b.options.get("standalone"))}
-    if has_code(chapter):
+    if chapter.has_code():
         document = notebook(chapter)
         offered[f"{chapter.path.stem}.ipynb"] = jupytext.writes(document, "ipynb")
         document.metadata.jupytext = {"notebook_metadata_filter": "-all"}

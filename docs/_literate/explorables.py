@@ -4,6 +4,7 @@ Each function imports `linreg` for itself, because `make serve` reloads it after
 """
 
 from collections.abc import Callable
+from itertools import tee
 from typing import Any
 
 import numpy as np
@@ -55,9 +56,10 @@ def _stopping_race() -> Values:
         "10⁻⁹": stopping.small_gradient(1e-9),
         "10": stopping.no_improvement(10),
     }
+    descents = [tee(line.steps(years, pay * by, rate), len(rules)) for by in factors]
     lanes = []
-    for setting, rule in rules.items():
-        stops = [stopping.run(line.steps(years, pay * by, rate), rule).steps for by in factors]
+    for lane, (setting, rule) in enumerate(rules.items()):
+        stops = [stopping.run(copies[lane], rule).steps for copies in descents]
         lanes.append({"reason": rule.reason, "setting": setting, "stops": stops})
     return _salaries() | {"rate": rate, "factors": factors, "lanes": lanes}
 

@@ -6,7 +6,10 @@ from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
+from mkdocs.plugins import CombinedEvent, event_priority
 from mkdocs.structure.files import File, Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils.templates import TemplateContext
 from sybil.example import SybilFailure
 
 from _literate import downloads, results
@@ -18,6 +21,9 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     results.refresh()
     sources = [page.abs_src_path or "" for page in files.documentation_pages()]
     paths = [Path(source) for source in sources if source.endswith(".md")]
+    for path in paths:
+        if not path.read_text(encoding="utf-8").startswith("# "):
+            raise PluginError(f"{path}:1: Start the page with its title, `# Title`.")
     try:
         chapters = [results.chapter(path) for path in paths]
     except SybilFailure as failure:
@@ -29,6 +35,23 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     figures = sum(bool(block.svg) for chapter in chapters for block in chapter.blocks())
     checked = sum(equation.checked for equation in equations)
     log.info(f"{checked} of {len(equations)} equations checked, {figures} figures drawn")
+
+
+@event_priority(100)
+def _before_search(context: TemplateContext, page: Page, **_: object) -> None:
+    """Spare the search index the drawings and the colouring: parsing them is half a rebuild."""
+    page.meta["whole"] = page.content
+    page.content = re.sub(
+        r'<svg .*?</svg>|<span class="\w\w?">([^<]*)</span>', r"\1", page.content or ""
+    )
+
+
+@event_priority(-100)
+def _after_search(context: TemplateContext, page: Page, **_: object) -> None:
+    page.content = page.meta.pop("whole")
+
+
+on_page_context = CombinedEvent(_before_search, _after_search)
 
 
 def _name_the_line(record: logging.LogRecord) -> bool:

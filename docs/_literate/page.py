@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
+from functools import lru_cache
 from html import escape
 
 import markdown
@@ -10,32 +11,61 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
-from . import explorables, mathml, snippets
+from . import mathml, snippets
 from .chapter import Chapter
 from .pieces import INLINE, Equation, Fence, Piece
 
-Stash = Callable[[str], str]  # keeps HTML from the Markdown parser, and returns its placeholder
+SLOT = "HTMLSLOT"  # stands in for HTML while Markdown is parsed
 
 
-class Page:
-    """`root` is the way from the page up to the top of the site, such as `../`."""
+@lru_cache(maxsize=64)
+def weave(chapter: Chapter, root: str) -> tuple[str, list[str]]:
+    """The page's Markdown, and the HTML that belongs at each `SLOT` in it.
 
-    def __init__(self, chapter: Chapter, root: str, stash: Stash) -> None:
-        self.chapter, self.root, self.stash = chapter, root, stash
+    `root` is the way from the page up to the top of the site, such as `../`.
+    """
+    page = _Page(chapter, root)
+    text = "".join(map(page.piece, chapter.pieces))
+    if chapter.has_code():
+        text += f"\n\n{page.slot(page.download_links())}\n"
+    return text, page.html
+
+
+def filled(text: str, html: Iterable[str]) -> str:
+    """Text with its slots filled, in order."""
+    pending = iter(html)
+    return re.sub(SLOT, lambda _: next(pending), text)
+
+
+class _Page:
+    def __init__(self, chapter: Chapter, root: str) -> None:
+        self.chapter, self.root = chapter, root
         self.figures = [fence for fence in chapter.blocks() if fence.svg]
+        self.html: list[str] = []
 
-    def markdown(self) -> str:
-        return "".join(map(self._piece, self.chapter.pieces))
+    def slot(self, html: str) -> str:
+        self.html.append(html)
+        return SLOT
 
-    def _piece(self, piece: Piece) -> str:
+    def download_links(self) -> str:
+        link = f'<a href="{self.root}downloads/{self.chapter.path.stem}.{{}}" download>{{}}</a>'
+        return (
+            '<p class="downloads" id="downloads" data-search-exclude>Take this page with you, as a '
+            f"{link.format('ipynb', 'notebook')} or a {link.format('py', 'script')}. "
+            f'Both need <a href="{self.root}#copy">linreg installed</a>.</p>'
+        )
+
+    def piece(self, piece: Piece) -> str:
         if isinstance(piece, Equation):
             html = self._equation(piece)
         elif isinstance(piece, Fence):
             html = self._fence(piece)
         else:
-            return inline_math(piece.text, self.stash)
+            text, formulas = _without_math(piece.text)
+            self.html += formulas
+            return text
         gap = piece.indent.rstrip()
-        return f"{gap}\n{piece.indent}{self.stash(html)}\n{gap}" if html else gap
+        return f"{gap}\n{piece.indent}{self.slot(html)}\n{gap}" if html else gap
 
     def _equation(self, equation: Equation) -> str:
         mark = ""
@@ -100,7 +130,7 @@ class Page:
         picture = f'<div class="picture" data-search-exclude>{fence.svg}</div>'
         live = ""
         if name := fence.options.get("explorable"):
-            data = json.dumps(explorables.data(name), separators=(",", ":"))
+            data = json.dumps(fence.values, separators=(",", ":"))
             live = f' data-explorable="{name}" data-values="{escape(data)}"'
             caption += f' <span class="try"><b>Try it.</b> {_caption(fence.labels["Try"])}</span>'
         figure = f'<figure id="figure-{number}"{live}>{picture}<figcaption>{caption}</figcaption>'
@@ -114,27 +144,23 @@ def code_html(code: str, language: str, output: str) -> str:
     return f'<pre class="source"><code>{coloured.rstrip()}</code></pre>{printed}'
 
 
-def inline_math(text: str, stash: Stash) -> str:
-    """Markdown with its `$...$` rendered."""
+def _without_math(text: str) -> tuple[str, list[str]]:
+    """Markdown with a slot for each `$...$`, and the formulas that belong there."""
+    formulas = []
 
     def replace(match: re.Match[str]) -> str:
         if match["math"]:
-            return stash(f'<span class="math">{mathml.render(match["math"])}</span>')
+            formulas.append(f'<span class="math">{mathml.render(match["math"])}</span>')
+            return SLOT
         return "$" if match["dollar"] else match[0]
 
-    return INLINE.sub(replace, text)
+    return INLINE.sub(replace, text), formulas
 
 
 def _caption(text: str) -> str:
-    formulas: list[str] = []
-
-    def set_aside(mathml: str) -> str:
-        formulas.append(mathml)
-        return "FORMULA"
-
-    html = markdown.markdown(inline_math(text, set_aside), extensions=["smarty"])
-    html = re.sub("FORMULA", lambda _: formulas.pop(0), html)
-    return html.removeprefix("<p>").removesuffix("</p>")
+    text, formulas = _without_math(text)
+    html = markdown.markdown(text, extensions=["smarty"])
+    return filled(html.removeprefix("<p>").removesuffix("</p>"), formulas)
 
 
 def folded(summary: str, html: str) -> str:

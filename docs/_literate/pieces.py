@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 FENCE = r"""
     ^(?P<indent>[ \t>]*)(?P<ticks>`{3,}|~{3,})(?P<info>[^`\n]*)\n
@@ -82,6 +82,7 @@ class Fence(Piece):
     imports: str = ""  # what a listing takes from its module
     steps: list[Step] = field(default_factory=list)
     svg: str = ""
+    values: dict[str, Any] = field(default_factory=dict)  # for an explorable
     check: "Fence | None" = None  # of an exercise's starter and solution
 
     @property

@@ -5,7 +5,7 @@ import markdown
 import pytest
 from sybil.example import SybilFailure
 
-from _literate.page import Page
+from _literate import page
 from _literate.pieces import Prose, split
 from _literate.refresh import refreshed
 from _literate.results import DOCS
@@ -36,7 +36,7 @@ def double(x): return x * x
 
 
 def html_of(chapter):
-    return Page(chapter, "../", lambda html: html).markdown()
+    return page.filled(*page.weave(chapter, "../"))
 
 
 @pytest.mark.parametrize("indent", ["", "    ", "        ", "> "])
@@ -50,10 +50,10 @@ def test_every_python_fence_runs(run, indent, ticks, info):
         run("Text\n\n" + textwrap.indent(f"{ticks}{info}\n1 / 0\n{ticks}\n", indent))
 
 
-@pytest.mark.parametrize("page", sorted(DOCS.rglob("*.md")), ids=lambda page: page.name)
-def test_markdown_finds_no_code_that_the_book_missed(page):
+@pytest.mark.parametrize("path", sorted(DOCS.rglob("*.md")), ids=lambda path: path.name)
+def test_markdown_finds_no_code_that_the_book_missed(path):
     """Markdown's own parser is the witness: once our fences are out, it must see no code block."""
-    pieces = split(page.read_text(encoding="utf-8"))
+    pieces = split(path.read_text(encoding="utf-8"))
     rest = "".join(p.text if isinstance(p, Prose) else f"{p.indent}block" for p in pieces)
     rest = re.sub(r"^:::.*\n(?:    .*\n)*", "", rest, flags=re.MULTILINE)
     extensions = ["admonition", "def_list", "pymdownx.details", "pymdownx.superfences"]
@@ -102,7 +102,7 @@ def test_an_exempt_fence_is_shown_but_not_run(run):
 
 def test_numbers_are_those_of_their_place_in_the_chapter(run):
     text = "```python\na = -1.25\n```\n{{ a:.1f }} `{{ a }}`\n```python\na = 7\n```\n{{ a }} \\$"
-    assert re.search(r"(?s)−1\.2 `\{\{ a \}\}`.*\n7 \$$", html_of(run(text)))
+    assert re.search(r"(?s)−1\.2 `\{\{ a \}\}`.*\n7 \$\n", html_of(run(text)))
 
 
 def test_a_figure_follows_the_theme_and_keeps_its_words(run):
