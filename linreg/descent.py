@@ -69,7 +69,7 @@ def descend(
     learning_rate: float,
     update: Update = update,
 ) -> Iterator[Step]:
-    """Yield the start, then one step after another, for as long as they are wanted.
+    """Yield the start, then step after step, for as long as wanted.
 
     Raises:
         DivergenceError: If the cost overflows. Until then a climbing cost is yielded like any
@@ -82,7 +82,10 @@ def descend(
 
 
 def momentum(beta: float) -> Update:
-    """An update rule that keeps the share beta of its last move. Make a new one for each run."""
+    """An update rule that keeps the share beta of its last move.
+
+    It remembers, so make a new one for each run.
+    """
     velocity: Any = 0.0
 
     def rolling_update(

@@ -39,7 +39,7 @@ def small_change(tolerance: float) -> Rule:
 
 
 def no_improvement(patience: int) -> Rule:
-    """Stop when this many updates in a row fail to beat the cost before them."""
+    """Stop when this many steps in a row fail to lower the cost."""
 
     def applies(step: Step, costs: list[float]) -> bool:
         before, since = costs[-patience - 1 : -patience], costs[-patience:]
@@ -49,7 +49,7 @@ def no_improvement(patience: int) -> Rule:
 
 
 def small_gradient(tolerance: float) -> Rule:
-    """Stop when the gradient has shrunk to this fraction of its length at the start."""
+    """Stop when the gradient is this fraction of its first length."""
     first = 0.0
 
     def applies(step: Step, costs: list[float]) -> bool:

@@ -76,21 +76,28 @@ def program(sources: Iterable[str]) -> str:
 
 def global_names(source: str) -> Names:
     """The global names that some code reads, at any depth, and those that it binds."""
-    top = symtable.symtable(source, "<statement>", "exec")
+    tree = _AsGenerators().visit(ast.parse(source))
+    top = symtable.symtable(ast.unparse(tree), "<statement>", "exec")
     bound = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
     tables, read = [top], set()
     for table in tables:
         tables += table.get_children()
         symbols = (s for s in table.get_symbols() if table is top or s.is_global())
         read |= {symbol.get_name() for symbol in symbols if symbol.is_referenced()}
-    # From Python 3.12 the table counts a comprehension's variable among the module's own.
-    tree = ast.parse(source)
-    loops = [node.target for node in ast.walk(tree) if isinstance(node, ast.comprehension)]
-    inner = {id(name) for target in loops for name in ast.walk(target)}
-    stores = [n for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-    only_inner = {n.id for n in stores} - {n.id for n in stores if id(n) not in inner}
     updated = {_root(node.target) for node in ast.walk(tree) if isinstance(node, ast.AugAssign)}
-    return Names(read | (updated & bound), bound - only_inner)
+    return Names(read | (updated & bound), bound)
+
+
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, only a generator keeps its variable out of the module's symbol table."""
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        match self.generic_visit(node):
+            case ast.ListComp(item, loops) | ast.SetComp(item, loops):
+                return ast.GeneratorExp(item, loops)
+            case ast.DictComp(key, value, loops):
+                return ast.GeneratorExp(ast.Tuple([key, value], ast.Load()), loops)
+        return node
 
 
 def one_name_each(node: ast.Import | ast.ImportFrom) -> dict[str, str]:

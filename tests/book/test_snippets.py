@@ -24,6 +24,8 @@ def fences(*blocks):
         ("a = iter('xy')\nb = next(a)", "c = next(a)", "a = iter('xy')\nb = next(a)"),
         ("a = 1\nf = lambda: a\na = 2", "c = f()", "a = 1\nf = lambda: a\na = 2"),
         ("a = 1\nb = [a for a in 'xy']", "c = a", "a = 1"),
+        ("a = 1", "c = {a: a for a in 'xy'}", ""),
+        ("a = 'xy'", "c = [a for a in a]", "a = 'xy'"),
         ("a = 1", "for a in 'xy':\n    c = a", ""),
         ("a = 1\nb = 2", "for _ in 'xy':\n    a = b\n    b = a", "b = 2"),
     ],

@@ -261,7 +261,7 @@ def test_pause_holds_the_step(explore):
     live.click("Pause")
     paused = live.step()
     live.page.clock.fast_forward(2000)
-    assert 0 < paused == live.step() < 1000
+    assert 0 < paused == live.step() < 2000
 
 
 # What each one says, against linreg
@@ -305,7 +305,7 @@ def test_descent_takes_linregs_steps_from_the_chosen_start(explore):
     live.control.press("Shift+ArrowRight")
     live.control.press("Shift+ArrowUp")
     live.choose("learning rate", "0.05")
-    path, costs = descent.trace(line.steps(YEARS, PAY, 0.05, start=(5, 20)), 1000)
+    path, costs = descent.trace(line.steps(YEARS, PAY, 0.05, start=(5, 20)), 2000)
     arrival = np.argmax(costs < 1.01 * line.cost(YEARS, PAY, *BEST))
     expect(live.readout).to_contain_text(f"in {arrival} steps")
     for step in 1, 2, 3:

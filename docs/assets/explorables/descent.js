@@ -8,7 +8,7 @@ import { LOG, LOG_FROM_ZERO } from "./scales.js";
 import { toned } from "./stage.js";
 import { timeline } from "./timeline.js";
 
-const [START, RATE, UPDATES] = [[0, 0], 0.02, 1000];
+const [START, RATE, UPDATES] = [[0, 0], 0.02, 2000];
 const RATES = [
   0.0001, 0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.015, 0.02, 0.025, 0.03, 0.035, 0.04, 0.045,
   0.05, 0.055, 0.058, 0.059, 0.06, 0.062, 0.065, 0.07,
