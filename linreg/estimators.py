@@ -1,62 +1,257 @@
-"""The scikit-learn face."""
+"""The scikit-learn face: two regressors that are right on raw data with their default settings."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from numbers import Integral, Real
+from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, RegressorMixin
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, MultiOutputMixin, RegressorMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.validation import validate_data
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, check_scalar, column_or_1d
 
-from linreg import exact, model, stopping
-from linreg.descent import momentum
-from linreg.moments import Moments
+from linreg import exact, plain_descent, routes, stopping, tuned_descent
+from linreg.equations import Equations, Fit
+from linreg.inputs import read_features, read_table, read_target
+from linreg.products import Products
+from linreg.progress import Progress
+from linreg.summary import Summary
+from linreg.table import Table, require_finite
+from linreg.tuned_descent import Outcome, Watch
 
 
-class _Linear(RegressorMixin, BaseEstimator):
-    def predict(self, X):
-        return validate_data(self, X, reset=False) @ self.coef_ + self.intercept_
+class _LinearModel(RegressorMixin, BaseEstimator):
+    fit_intercept: bool
+    coef_: np.ndarray
+    intercept_: Any
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """ŷ = Xw + b for each row of X."""
+        if not hasattr(self, "coef_"):
+            check_is_fitted(self)
+        values = read_features(self, X, reset=False)
+        with np.errstate(invalid="ignore"):
+            predictions = values @ self.coef_.T
+        # NaN and infinity show in the predictions, unless BLAS skipped a slope of zero.
+        if not (np.isfinite(predictions).all() and self.coef_.all()):
+            require_finite("X", values, list(getattr(X, "columns", range(values.shape[1]))))
+        predictions += self.intercept_
+        return predictions
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    @contextmanager
+    def _draft(self) -> Iterator[Self]:
+        """A copy to fit, adopted in one step at the end, so that a failed fit changes nothing."""
+        check_scalar(self.fit_intercept, "fit_intercept", (bool, np.bool_))
+        draft = copy(self)
+        yield draft
+        self.__dict__ = draft.__dict__
+
+    def _keep(self, fit: Fit, flat: bool) -> None:
+        if not (np.isfinite(fit.coef).all() and np.isfinite(fit.intercept).all()):
+            raise ValueError("The coefficients are too large for float64: rescale X or y.")
+        self.coef_ = fit.coef[0] if flat else fit.coef
+        self.intercept_ = fit.intercept[0] if flat else fit.intercept
 
 
-class LinearRegression(_Linear):
-    """Least squares, solved directly."""
+class LinearRegression(MultiOutputMixin, _LinearModel):
+    """Least squares, solved directly, whatever the units and offsets of the columns.
 
-    def __init__(self, fit_intercept=True):
+    A fit estimates its own rounding error, and moves to slower arithmetic when that is too large.
+    It aims at 14 digits of each coefficient on a small table (up to about 30,000 numbers), and at
+    9 on a large one, or 7 for a coefficient smaller than its own standard error.
+
+    Columns that differ only by the rounding of their stored values, or that agree to 13 digits,
+    count as dependent. Dependent columns, and more columns than rows, get the least-norm slopes.
+
+    ```pycon
+    >>> from linreg import LinearRegression
+    >>> dollars_and_rate = [[20_000, 0.01], [90_000, 0.07], [150_000, 0.02], [60_000, 0.04]]
+    >>> model = LinearRegression().fit(dollars_and_rate, [410, 370, 640, 400])
+    >>> model.coef_.round(6).tolist(), model.rank_
+    ([0.002, -3000.0], 2)
+
+    ```
+
+    Args:
+        fit_intercept: If false, the fit goes through the origin.
+
+    Attributes:
+        coef_: The slopes: shape `(p,)`, or `(targets, p)` if y has two dimensions.
+        intercept_: A number, or one for each target.
+        rank_: The number of independent columns of X, not counting the intercept.
+        n_features_in_: The number of columns of X.
+        feature_names_in_: Their names, if X was a frame.
+    """
+
+    _seen: Products | Summary | None
+
+    def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
 
-    def fit(self, X, y, sample_weight=None):
-        self._moments = None
-        return self.partial_fit(X, y, sample_weight)
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit these rows, and forget any earlier ones.
 
-    def partial_fit(self, X, y, sample_weight=None):
-        new, old = Moments.of(*validate_data(self, X, y), sample_weight), vars(self).get("_moments")
-        self._moments = old.merge(new) if old else new
-        self.coef_, self.intercept_, self.rank_ = exact.solve(self._moments, self.fit_intercept)[:3]
+        Args:
+            X: Shape `(n, p)`: a list, an array, a pandas or polars frame, or a sparse matrix.
+            y: Shape `(n,)`, or `(n, targets)`.
+            sample_weight: How many times each row counts. A row of weight zero has no say.
+
+        Raises:
+            ValueError: If the data hold NaN, infinity or text, or their shapes do not agree.
+            MemoryError: At once, if there are too many columns for the free memory.
+        """
+        with self._draft() as draft:
+            y = read_target(draft, y)
+            table = read_table(draft, X, y, sample_weight, reset=True)
+            fit, draft._seen = routes.fit(table, self.fit_intercept)
+            draft._keep(fit, flat=y.ndim == 1)
+            draft.rank_ = int(fit.rank)
         return self
 
+    def partial_fit(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
+    ) -> Self:
+        """Add a chunk of rows to those already fitted, keeping only a p × p summary of them.
 
-class GradientDescentRegressor(_Linear):
-    """Least squares, by gradient descent."""
-
-    def __init__(self, learning_rate="auto", max_iter=None, tol=None, patience=None):
-        self.learning_rate, self.max_iter = learning_rate, max_iter
-        self.tol, self.patience = tol, patience
-
-    def fit(self, X, y, sample_weight=None):
-        X, y = validate_data(self, X, y)
-        auto = self.learning_rate == "auto"
-        mean, sd = (X.mean(0), X.std(0)) if auto else (0 * X[0], 1)
-        if auto:
-            steps = model.steps((X - mean) / sd, y, 1 / X.shape[1], momentum(0.9))
-            rules = [stopping.small_gradient(1e-11), stopping.iteration_limit(100_000)]
-        else:
-            steps = model.steps(X, y, self.learning_rate)
-            rules = [stopping.small_change(self.tol or 1e-6)]
-            rules.append(stopping.iteration_limit(self.max_iter or 1000))
-        run = stopping.run(steps, *rules, bumpy=auto)
-        if run.reason == "iteration limit":
-            warnings.warn("Stopped at the iteration limit.", ConvergenceWarning, stacklevel=2)
-        self.coef_ = run.params[:-1] / sd
-        self.intercept_ = run.params[-1] - mean @ self.coef_
-        self.n_iter_, self.stop_reason_ = run.steps, run.reason
-        self.cost_history_ = np.array(run.costs)
+        Chunks may have any size and come in any order. Each is summarised with as many digits as
+        its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
+        standardised slope. Rows given to an earlier `fit` are included, but it may have kept them
+        to 16 digits only: for nearly collinear columns, use `partial_fit` from the first chunk.
+        """
+        with self._draft() as draft:
+            first, y = not hasattr(self, "_seen"), read_target(draft, y)
+            if not first and sample_weight is not None and not np.any(sample_weight):
+                read_table(draft, X, y, None, reset=False).require_finite()
+                return self  # no row of this chunk has a say
+            table = read_table(draft, X, y, sample_weight, reset=first)
+            summary = routes.summarise(table, self.fit_intercept)
+            draft._seen = summary if first else self._earlier(table).merge(summary)
+            fit = exact.fit(draft._seen, self.fit_intercept)
+            draft._keep(fit, flat=y.ndim == 1)
+            draft.rank_ = fit.rank
         return self
+
+    def _earlier(self, chunk: Table) -> Summary:
+        if self._seen is None:
+            raise ValueError(
+                "fit keeps no summary of a table with far more columns than rows. "
+                "Use partial_fit from the first chunk."
+            )
+        if (before := np.size(self.intercept_)) != (now := chunk.Y.shape[1]):
+            raise ValueError(f"y has {now} targets, but the earlier rows had {before}.")
+        return self._seen.summary() if isinstance(self._seen, Products) else self._seen
+
+
+class GradientDescentRegressor(_LinearModel):
+    """Least squares, by the descent loop that the book teaches.
+
+    By default it standardises the columns, picks the best learning rate and momentum, and stops
+    when every coefficient is certain to be close to its final value. It returns the least-squares
+    answer to at least 6 digits, in your units, or raises a `ValueError` that says why it cannot.
+
+    Given a `learning_rate`, it runs the plain textbook algorithm: raw columns, a start at
+    w = b = 0, no momentum, and a stop when the cost barely changes.
+
+    ```pycon
+    >>> from linreg import GradientDescentRegressor
+    >>> model = GradientDescentRegressor().fit([[700], [1500], [3500]], [158e3, 270e3, 550e3])
+    >>> model.coef_.round(3).tolist(), model.stop_reason_
+    ([140.0], 'small error')
+
+    ```
+
+    Args:
+        learning_rate: `"auto"`, or α for the textbook algorithm. A rate too large for the data
+            raises `linreg.DivergenceError`.
+        max_iter: The most steps to take. Reaching it gives a `ConvergenceWarning` and the fit so
+            far. By default the textbook algorithm takes 1,000, and `"auto"` as many as it needs.
+        tol: With `"auto"`, the bound on each coefficient's relative error (by default 1e-8). With
+            a rate, the change in cost, in the units of y², that ends the run (by default 1e-6).
+        patience: If given, also stop when this many steps in a row fail to lower the cost. With
+            `"auto"` that gives a `ConvergenceWarning`, since the error is not yet within `tol`.
+        fit_intercept: If false, b stays at zero.
+        verbose: Print progress once a second, and the reason for stopping.
+
+    Attributes:
+        coef_: The slopes, shape `(p,)`.
+        intercept_: b.
+        n_iter_: The number of steps taken.
+        stop_reason_: `"small error"`, `"small change"`, `"no improvement"` or `"iteration limit"`.
+        cost_history_: J at the start and after each step. `"auto"` starts from w = 0 and b = ȳ.
+        n_features_in_: The number of columns of X.
+        feature_names_in_: Their names, if X was a frame.
+    """
+
+    def __init__(
+        self,
+        learning_rate: float | Literal["auto"] = "auto",
+        max_iter: int | None = None,
+        tol: float | None = None,
+        patience: int | None = None,
+        fit_intercept: bool = True,
+        verbose: bool = False,
+    ) -> None:
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.tol = tol
+        self.patience = patience
+        self.fit_intercept = fit_intercept
+        self.verbose = verbose
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Descend to the fit of one target. The arguments are those of `LinearRegression.fit`."""
+        self._check_settings()
+        with self._draft() as draft:
+            y = read_target(draft, y)
+            y = y if y.ndim == 1 else column_or_1d(y, warn=True)
+            fit, reason, costs = self._descend(read_table(draft, X, y, sample_weight, reset=True))
+            draft._keep(fit, flat=True)
+            draft.n_iter_, draft.stop_reason_, draft.cost_history_ = len(costs) - 1, reason, costs
+            draft._report()
+        return self
+
+    def _check_settings(self) -> None:
+        rate = self.learning_rate
+        if rate != "auto" and not (isinstance(rate, Real) and 0 < float(rate) < np.inf):
+            raise ValueError(f"learning_rate must be 'auto' or a number above zero, not {rate!r}.")
+        for name in "max_iter", "patience":
+            if getattr(self, name) is not None:
+                check_scalar(getattr(self, name), name, Integral, min_val=1)
+        if self.tol is not None and not check_scalar(self.tol, "tol", Real) >= 0:
+            raise ValueError(f"tol must be zero or more, not {self.tol!r}.")
+
+    def _descend(self, table: Table) -> Outcome:
+        rules = [stopping.no_improvement(self.patience)] if self.patience else []
+        watch: Watch = Progress() if self.verbose else iter
+        if self.learning_rate == "auto":
+            summary = routes.summarise(table, self.fit_intercept)
+            equations = Equations.of(summary, self.fit_intercept)
+            tol = 1e-8 if self.tol is None else self.tol
+            return tuned_descent.fit(equations, tol, self.max_iter, rules, watch)
+        params, _, reason, costs = stopping.run(
+            watch(plain_descent.steps(table, self.learning_rate, self.fit_intercept)),
+            stopping.small_change(1e-6 if self.tol is None else self.tol),
+            *rules,
+            stopping.iteration_limit(self.max_iter or 1000),
+        )
+        fit = Fit(params[None, :-1], params[-1:], rank=len(params) - 1)
+        return Outcome(fit, reason, np.array(costs))
+
+    def _report(self) -> None:
+        ending = f"Stopped after {self.n_iter_:,} steps: {self.stop_reason_}."
+        if self.verbose:
+            print(ending)
+        unsure = self.learning_rate == "auto" and self.stop_reason_ != tuned_descent.CONVERGED
+        if unsure or self.stop_reason_ == "iteration limit":
+            setting = "max_iter" if self.stop_reason_ == "iteration limit" else "patience"
+            advice = f"The fit has not converged: raise {setting}, or use the default settings."
+            warnings.warn(f"{ending} {advice}", ConvergenceWarning, stacklevel=3)

@@ -1,11 +1,19 @@
-"""The direct solution of least squares."""
+"""The direct solution, by the careful route: the normal equations, carried to 30 digits.
+
+It needs NumPy alone, and memory for a few dozen p × p matrices.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from linreg.basis import polished, refine
+from linreg.doubled import Doubled, lengths
+from linreg.equations import Equations, Fit
 from linreg.moments import Moments
+from linreg.summary import Summary
+from linreg.table import Table
 
 
 class Solution(NamedTuple):
@@ -41,24 +49,80 @@ class Solution(NamedTuple):
 def least_squares(
     X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, fit_intercept: bool = True
 ) -> Solution:
-    """The slopes and intercept of least weighted squared error."""
-    return solve(Moments.of(X, y, sample_weight), fit_intercept)
+    """The slopes and intercept of least weighted squared error.
+
+    ```pycon
+    >>> from linreg.exact import least_squares
+    >>> fit = least_squares([[1, 2], [2, 4], [3, 6]], [6, 11, 16])
+    >>> fit.coef.round(9).tolist(), fit.intercept, fit.rank
+    ([1.0, 2.0], 1.0, 1)
+
+    ```
+
+    Args:
+        X: Shape `(n, p)`.
+        y: Shape `(n,)`, or `(n, targets)`.
+        sample_weight: How many times each row counts.
+        fit_intercept: If false, the fit goes through the origin.
+    """
+    return solve_table(Table.of(X, y, sample_weight), fit_intercept, flat=np.ndim(y) == 1)
+
+
+def solve_table(table: Table, fit_intercept: bool, flat: bool) -> Solution:
+    """`least_squares` for a table that is already built. `flat` drops the axis of targets."""
+    return _solution(Equations.of(Summary.of(table), fit_intercept), flat)
 
 
 def solve(moments: Moments, fit_intercept: bool = True) -> Solution:
-    """The fit of the last column of a summary on the others."""
-    n, mean, S = moments
-    if not fit_intercept:
-        mean, S = 0 * mean, S + n * np.outer(mean, mean)
-    scale = np.sqrt(np.diag(S)[:-1])
-    scale[scale == 0] = 1
-    values, vectors = np.linalg.eigh(S[:-1, :-1] / np.outer(scale, scale))
-    kept = values > 1e-14 * values[-1]
-    F = vectors[:, kept] / np.sqrt(values[kept]) / scale[:, None]
-    null = np.linalg.qr(vectors[:, ~kept] / scale[:, None])[0]
-    w = F @ (F.T @ S[:-1, -1])
-    w -= null @ (null.T @ w)
-    fixed = np.abs(vectors[:, ~kept]).sum(axis=1) < 1e-8
-    b, rss = mean[-1] - mean[:-1] @ w, max(S[-1, -1] - S[-1, :-1] @ w, 0)
-    b_fixed = bool(np.allclose(mean[:-1] @ null, 0))
-    return Solution(w, b, int(kept.sum()), fixed, b_fixed, mean[:-1], F, rss, S[-1, -1])
+    """The fit of the last column of a summary on the others.
+
+    `Moments` are float64, so columns that agree to 6 digits count as dependent, and a condition
+    number of 10ᵏ costs 2k digits. `least_squares` has neither limit.
+    """
+    n, mean, scatter = (Doubled(np.asarray(part, dtype=float)) for part in moments)
+    if not np.isfinite(scatter.hi).all():
+        raise ValueError("The cross-products overflowed: rescale the data, or use least_squares.")
+    p = len(mean.hi) - 1
+    summary = Summary(Moments(n, mean, scatter), np.zeros(p + 2, np.int32), np.full(p, 2.0**-52))
+    return _solution(Equations.of(summary, fit_intercept, resolution=2.0**-22), flat=True)
+
+
+def fit(summary: Summary, fit_intercept: bool) -> Fit:
+    """The fit alone, without the statistics."""
+    equations = Equations.of(summary, fit_intercept)
+    return equations.fit(_slopes(equations))
+
+
+def _slopes(equations: Equations) -> Doubled:
+    return refine(equations.S, equations.basis.factor, equations.right)
+
+
+def _solution(equations: Equations, flat: bool) -> Solution:
+    slopes, p = _slopes(equations), equations.p
+    coef, intercept, rank = equations.fit(slopes)
+    units = equations.exponents + equations.weight_exponent
+    total = equations.scatter[p:, p:]
+    unexplained = total - equations.right.T @ slopes
+    with np.errstate(over="ignore"):
+        factor = np.ldexp(polished(equations.S, equations.basis.factor), -units[:p, None])
+        rss, tss = (np.ldexp(m.hi.diagonal().clip(0), 2 * units[p:]) for m in (unexplained, total))
+    mean = np.ldexp(equations.mean.hi, equations.exponents)[:p]
+    whole = Solution(coef, intercept, rank, *_identifiable(equations), mean, factor, rss, tss)
+    if not flat:
+        return whole
+    return whole._replace(coef=coef[0], intercept=intercept.item(), rss=rss.item(), tss=tss.item())
+
+
+def _identifiable(equations: Equations) -> tuple[np.ndarray, bool]:
+    """A slope, or the intercept, is fixed by the data if it is in no dependent column's recipe."""
+    _, factor, others, _ = equations.basis
+    recipes = equations.recipes()
+    slopes = ~recipes.hi.any(axis=1)
+    slopes[others] = False
+    offsets = equations.intercepts(recipes, equations.mean[others])
+    # Rounding in a recipe is magnified on the way from the means to the origin.
+    used = (recipes.hi != 0) * equations.mean.hi[: equations.p, None]
+    reach = equations.n**-0.5 + lengths(factor.T @ used)
+    exactly_constant = equations.S.hi.diagonal()[others] == 0
+    doubt = np.where(exactly_constant, 0, equations.blur() * reach)
+    return slopes, bool((np.abs(offsets) <= doubt).all())

@@ -1,0 +1,177 @@
+"""The fast route: Cholesky on float64 cross-products, kept only if its error is small.
+
+The error is estimated by solving for a few random disturbances the size of the rounding. If it
+is too large, one more pass over the rows corrects the answer. If even that would not do, the
+route gives up, and `linreg.exact` takes over.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg.lapack import dpotrf, dpotrs, dtrtrs
+
+from linreg.correction import misfit
+from linreg.doubled import HALF, leading, lengths, two_product
+from linreg.equations import Fit
+from linreg.products import Products
+from linreg.table import Table
+
+ROUNDING = 4e-15  # of a long float64 dot product, relative to the lengths of its two columns
+SMALL_CELLS = 2**15  # a table this small gets every digit, because the correction is cheap
+PROBES = 8
+
+
+class System(NamedTuple):
+    """The factorised normal equations, with each column scaled to a length near 1.
+
+    The unknowns are the height of the fit at the origin, then the slopes.
+
+    Attributes:
+        products: What the equations were built from.
+        scale: The power of two that each column was multiplied by.
+        lower: The Cholesky factor.
+        free: False for an unknown held at zero: that of a constant column, or no intercept.
+        solution: A column for each target.
+        unexplained: The length of each target's residuals.
+        drift: How the unknowns move under each of a few random disturbances of unit size.
+    """
+
+    products: Products
+    scale: np.ndarray
+    lower: np.ndarray
+    free: np.ndarray
+    solution: np.ndarray
+    unexplained: np.ndarray
+    drift: np.ndarray
+
+    def solve(self, right: np.ndarray) -> np.ndarray:
+        return dpotrs(self.lower, right * self.free[:, None], lower=True)[0]
+
+    def reported(self, unknowns: np.ndarray) -> np.ndarray:
+        """Replace the height at the origin by its share of the intercept, still in scaled units."""
+        m = len(unknowns)
+        moved = unknowns.copy()
+        moved[0] -= (self.products.origin * self.scale / self.scale[0])[:m] @ unknowns
+        return moved
+
+    def errors(self) -> np.ndarray:
+        """The likely error of each reported coefficient."""
+        disturbance = ROUNDING * np.hypot(lengths(self.solution), self.unexplained) * 2**0.5
+        return lengths(self.reported(self.drift).T)[:, None] * disturbance
+
+
+@np.errstate(all="ignore")
+def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Products] | None:
+    """The fit and the cross-products behind it, or None if the careful route is needed."""
+    system = _factorise(table, fit_intercept)
+    if system is None:
+        return None
+    errors = system.errors()
+    if not _is_small(table):
+        found = _fit(system, system.solution, np.zeros_like(errors))
+        if _is_accurate(table, system, found, errors):
+            return found, system.products
+    gain = 2.0**-HALF * len(table.Y) ** 0.5 + ROUNDING * np.linalg.norm(system.drift)
+    if table.weights is not None or gain > 1e-3:
+        return None
+    found = _corrected(table, system)
+    return (found, system.products) if _is_accurate(table, system, found, errors * gain) else None
+
+
+@np.errstate(all="ignore")
+def products(table: Table, fit_intercept: bool) -> Products | None:
+    """The float64 cross-products of a large table, if they are accurate enough by themselves."""
+    system = None if _is_small(table) else _factorise(table, fit_intercept)
+    if system is None:
+        return None
+    found = _fit(system, system.solution, np.zeros_like(system.solution))
+    return system.products if _is_accurate(table, system, found, system.errors()) else None
+
+
+def _is_small(table: Table) -> bool:
+    return len(table.Y) * table.width <= SMALL_CELLS
+
+
+def _factorise(table: Table, fit_intercept: bool) -> System | None:
+    n, m = len(table.Y), 1 + table.X.shape[1]
+    if table.is_sparse or n < m:
+        return None
+    found = Products.of(table, fit_intercept)
+    length = np.sqrt(found.matrix.diagonal())
+    size = length + np.abs(found.origin) * length[0]
+    if not _in_range(table, found.origin, length, size):
+        return None
+    scale = np.ldexp(1.0, -np.frexp(length)[1])
+    free = length[:m] > 0
+    free[0] = fit_intercept
+    live = scale[:m] * free
+    left = found.matrix[:m, :m] * live
+    left *= live[:, None]
+    left.flat[:: m + 1] += ~free
+    lower, failed = dpotrf(left.T, lower=True, overwrite_a=True, clean=False)
+    if failed:
+        return None
+    right = found.matrix[:m, m:] * scale[m:] * live[:, None]
+    both = dpotrs(lower, np.hstack([right, _probes(m) * free[:, None]]), lower=True)[0]
+    solution, drift = both[:, :-PROBES], both[:, -PROBES:]
+    # Could the rounding of the stored values be all that tells some columns apart?
+    noise = table.precision * size[1:m] * live[1:]
+    if not m * noise**2 @ lengths(drift[1:].T) < 0.01:
+        return None
+    unexplained = np.abs((length * scale)[m:] ** 2 - np.vecdot(right, solution, axis=0)) ** 0.5
+    return System(found, scale, lower, free, solution, unexplained, drift)
+
+
+def _in_range(table: Table, origin: np.ndarray, length: np.ndarray, size: np.ndarray) -> bool:
+    """Whether float64 held the values and their squares. NaN and infinity fail here too."""
+    m = 1 + table.X.shape[1]
+    if not (size.max() < 1e120 and length[0] > 1e-60):
+        return False
+    for values, place in (table.X, slice(1, m)), (table.Y, slice(m, None)):
+        if values.dtype.kind in "iu" and (length + np.abs(origin))[place].max() > 2**53:
+            return False
+    return all(
+        ((table.X[:, j - 1] if j < m else table.Y[:, j - m]) == origin[j]).all()
+        for j in (length < 1e-120).nonzero()[0]
+    )
+
+
+@lru_cache(maxsize=16)
+def _probes(m: int) -> np.ndarray:
+    """Random columns. The length of a row of A @ probes estimates that of the same row of A."""
+    return np.random.default_rng(0).normal(scale=PROBES**-0.5, size=(m, PROBES))
+
+
+def _corrected(table: Table, system: System) -> Fit:
+    targets = table.Y.shape[1]
+    mix = np.vstack([system.solution, -np.eye(targets)])
+    mix = leading(mix, lengths(mix))
+    gradient = misfit(table, system.products.origin, system.scale, mix)
+    return _fit(system, mix[:-targets], -system.solve(gradient[:-targets]))
+
+
+def _fit(system: System, unknowns: np.ndarray, correction: np.ndarray) -> Fit:
+    """Restore the units. The intercept's terms may cancel, so they are added without rounding."""
+    m = len(unknowns)
+    units = system.scale[:m, None] / system.scale[m:]
+    large, small = unknowns * units, correction * units
+    levers = -system.products.origin[:m, None]
+    levers[0] = 1
+    exact = two_product(levers, large)
+    terms = np.vstack([exact.hi, exact.lo + levers * small, system.products.origin[m:]])
+    intercept = np.array([math.fsum(column) for column in terms.T.tolist()])
+    return Fit((large + small)[1:].T, intercept, np.count_nonzero(system.free[1:]))
+
+
+def _is_accurate(table: Table, system: System, found: Fit, errors: np.ndarray) -> bool:
+    """Small tables need 14 digits and large ones 9, or 7 in a coefficient that is lost in noise."""
+    m = len(errors)
+    sizes = np.abs(np.vstack([found.intercept, found.coef.T]))
+    sizes *= system.scale[m:] / system.scale[:m, None]
+    if _is_small(table):
+        return bool((errors <= 1e-14 * sizes).all())
+    wobble = dtrtrs(system.lower, _probes(m) * system.free[:, None], lower=True, trans=1)[0]
+    stderr = lengths(system.reported(wobble).T)[:, None] * system.unexplained / len(table.Y) ** 0.5
+    return bool((errors <= 1e-9 * np.clip(stderr, sizes, 100 * sizes)).all())

@@ -1,0 +1,70 @@
+"""scikit-learn's validation, with errors that name the column at fault."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_array, validate_data
+
+from linreg.table import Table, precision_of
+
+
+def read_features(model: BaseEstimator, X: Any, reset: bool) -> Any:
+    """X as an array or a CSR array. NaN and infinity are left for the first pass to find."""
+    values = _numbers(model, "X", X, accept_sparse="csr")
+    validate_data(model, X if hasattr(X, "columns") else values, reset=reset, skip_check_array=True)
+    return sparse.csr_array(values) if sparse.issparse(values) else values
+
+
+def read_target(model: BaseEstimator, y: Any) -> np.ndarray:
+    """y as an array of one or two dimensions."""
+    if y is None:
+        name = type(model).__name__
+        raise ValueError(f"{name} requires y to be passed, but the target y is None.")
+    return _numbers(model, "y", y, ensure_2d=False)
+
+
+def read_table(model: BaseEstimator, X: Any, y: np.ndarray, weights: Any, reset: bool) -> Table:
+    """The table for a fit. A frame's columns keep their names and their own precision."""
+    values = read_features(model, X, reset)
+    if weights is not None and not np.isscalar(weights):
+        weights = _numbers(model, "sample_weight", weights, ensure_2d=False)
+    table = Table.of(values, y, weights)
+    if not hasattr(X, "dtypes"):
+        return table
+    stored = np.array([precision_of(dtype) for dtype in X.dtypes])
+    return table._replace(precision=np.maximum(stored, table.precision), names=list(X.columns))
+
+
+def _numbers(model: BaseEstimator, label: str, data: Any, **options: Any) -> Any:
+    if type(data) is np.ndarray and data.dtype.kind in "biuf" and data.ndim == 2 and data.size:
+        return data  # nothing to convert, and on a small table the call would outlast the fit
+    options |= {"ensure_all_finite": False, "estimator": model, "input_name": label}
+    try:
+        values = check_array(data, dtype="numeric", **options)
+        if values.dtype.kind in "mM":
+            raise ValueError(f"{label} holds dates or durations: convert them to numbers.")
+        return values if values.dtype.kind in "biuf" else check_array(data, dtype=float, **options)
+    except (TypeError, ValueError) as error:
+        if culprit := _first_non_number(label, data):
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"{culprit} ({error})") from None
+        raise
+
+
+def _first_non_number(label: str, data: Any) -> str | None:
+    cells = np.asarray(data, dtype=object)
+    if cells.ndim not in (1, 2) or not cells.size:
+        return None
+    for j, column in enumerate(cells.reshape(len(cells), -1).T):
+        for row, cell in enumerate(column):
+            if np.iterable(cell) and cells.ndim == 1 and not isinstance(cell, str):
+                return None  # ragged rows, which NumPy's own message explains
+            try:
+                float(cell)
+            except (TypeError, ValueError):
+                name = list(data.columns)[j] if hasattr(data, "columns") else j
+                place = f"Column {name!r} of {label}" if cells.ndim == 2 else label
+                return f"{place} holds {cell!r} in row {row}, which is not a real number."
+    return None
