@@ -1,0 +1,35 @@
+"""Run the named benchmarks, or all, and write each one's figures to docs/assets/measured."""
+
+import json
+import os
+import platform
+import sys
+from importlib import import_module, metadata
+from pathlib import Path
+
+from threadpoolctl import threadpool_info
+
+NAMES = ["accuracy", "speed", "descent", "growth"]
+PACKAGES = {"numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "polars-ds", "statsmodels"}
+FOLDER = Path(__file__).parents[2] / "docs/assets/measured"
+
+
+def machine():
+    installed = {d.name.replace("_", "-"): d.version for d in metadata.distributions()}
+    return {
+        "system": platform.platform(),
+        "cores": os.cpu_count(),
+        "blas kernels": sorted({p.get("architecture") or p["prefix"] for p in threadpool_info()}),
+        "python": platform.python_version(),
+        "versions": {name: installed[name] for name in sorted(PACKAGES & installed.keys())},
+    }
+
+
+FOLDER.mkdir(parents=True, exist_ok=True)
+for name in sys.argv[1:] or NAMES:
+    benchmark, rows = import_module(f"tests.benchmarks.{name}"), []
+    for row in benchmark.measure():
+        print(row, flush=True)
+        rows.append(row)
+    figures = {"about": benchmark.__doc__, "machine": machine(), "rows": rows}
+    (FOLDER / f"{name}.json").write_text(json.dumps(figures, indent=2) + "\n")

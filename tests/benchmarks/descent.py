@@ -1,0 +1,18 @@
+"""Milliseconds for descent on raw columns, beside SGDRegressor on columns standardised for it."""
+
+from functools import partial
+
+from sklearn.linear_model import SGDRegressor
+from sklearn.preprocessing import scale
+
+from linreg import GradientDescentRegressor
+from tests.benchmarks.problems import correlated
+from tests.benchmarks.speed import LARGE, best
+
+
+def measure():
+    for shape in LARGE[:-1]:
+        X, y = correlated(*shape)
+        ours = best({"linreg": partial(GradientDescentRegressor().fit, X, y)}, 3)
+        theirs = best({"SGDRegressor": partial(SGDRegressor(random_state=0).fit, scale(X), y)}, 1)
+        yield {"shape": shape} | ours | theirs

@@ -1,0 +1,51 @@
+"""Generated problems, and their answers in exact arithmetic."""
+
+from fractions import Fraction
+
+import numpy as np
+
+
+def correlated(rows, features, seed=0):
+    """Correlated, uncentred columns, and a noisy target."""
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(rows, features))
+    X += random.normal(size=(rows, 1))
+    X += random.uniform(5, 50, features)
+    return X, X @ random.normal(size=features) + 3 + random.normal(size=rows)
+
+
+def rational_fit(X, y):
+    """The intercept, then the slopes, for independent columns. Only the answer is rounded."""
+    rows = zip(X.tolist(), y.tolist(), strict=True)
+    Z = np.array([[Fraction(value) for value in (1, *x, target)] for x, target in rows])
+    system = Z[:, :-1].T @ Z
+    for k in range(len(system)):
+        pivot = system[k] / system[k, k]
+        system -= np.outer(system[:, k], pivot)
+        system[k] = pivot
+    return system[:, -1].astype(float)
+
+
+def coefficients(model):
+    return np.r_[model.intercept_, model.coef_]
+
+
+def _disguised(disguise, noise=1.0):
+    def problem(random):
+        Z = random.normal(size=(40, 3))
+        return disguise(Z), Z @ [1, -2, 3] + 4 + noise * random.normal(size=40)
+
+    return problem
+
+
+HARD = {
+    "well scaled": _disguised(lambda Z: Z),
+    "dollars and rates": _disguised(lambda Z: (Z + 5) * [1e5, 1e-3, 1]),
+    "extreme scales": _disguised(lambda Z: Z * [1e200, 1e-200, 1]),
+    "huge offsets": _disguised(lambda Z: Z + np.array([1e12, -1e9, 0])),
+    "large integers": _disguised(lambda Z: (Z * 100).astype(np.int64) + 2**60),
+    "float32": _disguised(lambda Z: (Z + 1000).astype(np.float32)),
+    "narrow valley": _disguised(lambda Z: Z[:, :1] + Z / 100),
+    "cancelling intercept": _disguised(lambda Z: Z + np.array([4, 0, 0]), noise=1e-9),
+    "polynomial": _disguised(lambda Z: (Z[:, :1] + 8) ** np.arange(1, 8)),
+}
