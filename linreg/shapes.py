@@ -23,14 +23,15 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
         if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
             return function(*args, **kwargs)  # Python words this TypeError best
         given = dict(zip(names, args, strict=False)) | kwargs
-        data = {name: _floats(name, given[name]) for name in "xXywb" if name in given}
+        data = {name: floats(name, given[name]) for name in "xXywb" if name in given}
         _require_shapes(data)
         return function(**given | {name: array[()] for name, array in data.items()})  # type: ignore
 
     return with_checks
 
 
-def _floats(name: str, values: Any) -> Any:
+def floats(name: str, values: Any) -> Any:
+    """The values as float64, or an error that names them if any is not a finite number."""
     if isinstance(values, float) and math.isfinite(values):  # w and b, at every step of a descent
         return np.float64(values)
     try:

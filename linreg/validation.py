@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 from linreg.exact import least_squares
 from linreg.model import predict
 from linreg.preconditions import requires
-from linreg.shapes import _floats, checked
+from linreg.shapes import checked, floats
 
 
 def _paired(
@@ -30,7 +30,7 @@ def _paired(
 
     @wraps(score)
     def with_checks(y: ArrayLike, y_hat: ArrayLike) -> float:
-        y, y_hat = _floats("y", y), _floats("y_hat", y_hat)
+        y, y_hat = floats("y", y), floats("y_hat", y_hat)
         if y.ndim != 1 or y_hat.shape not in (y.shape, ()):
             raise ValueError(
                 f"y and y_hat must both have shape (n,), not {y.shape} and {y_hat.shape}."

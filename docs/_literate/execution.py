@@ -53,7 +53,7 @@ def _explained(error: Exception, code: str, namespace: Namespace, offset: int) -
 def _operands(code: str, row: int, namespace: Namespace) -> list[str]:
     """The values that the assertion on this row compared."""
     nodes = (node for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert))
-    tests: list[ast.expr] = [node.test for node in nodes if node.lineno <= row][-1:]
+    tests: list[ast.expr] = [n.test for n in nodes if n.lineno <= row <= (n.end_lineno or 0)]
     values = []
     for test in tests:
         match test:

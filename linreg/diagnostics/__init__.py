@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import check_scalar
 
 from linreg import uncertainty
 from linreg.diagnostics import checks, inputs
@@ -49,9 +50,11 @@ def diagnose(
 
     ```
     """
-    X, y, weights, labels = inputs.training(X, y, sample_weight)
+    check_scalar(fit_intercept, "fit_intercept", (bool, np.bool_))
+    table, labels = inputs.training(X, y, sample_weight)
+    X, y = table.X, table.Y[:, 0]
     names = [plain(label) for label in labels] if labels else [f"x{j}" for j in range(X.shape[1])]
-    fit = Fit(X, y, weights, fit_intercept, names)
+    fit = Fit(table, fit_intercept, names)
     estimate = Estimate.classical(fit)
     fitted = estimate.level + fit.line * fit.y_unit if fit.X is X else estimate.predict(X)
     vif = fit.variance_inflation()

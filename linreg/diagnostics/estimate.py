@@ -18,6 +18,7 @@ class Estimate:
         inverse: The covariance of the basis's coefficients, divided by `variance`.
         blind: Directions in the basis along which that covariance is unknown, one to a column.
         rebuild: If columns are dependent, how each follows from the basis. Otherwise None.
+        slack: The most by which a fitted row missed that relation, through rounding.
     """
 
     basis: Basis
@@ -30,12 +31,14 @@ class Estimate:
     inverse: np.ndarray
     blind: np.ndarray
     rebuild: np.ndarray | None
+    slack: float
 
     @classmethod
     def classical(cls, fit: Fit) -> "Estimate":
         """The estimate that assumes equal variance."""
         identifiable = fit.solution.identifiable
         offset = fit.weights @ fit.line / fit.weights.sum() if fit.fit_intercept else 0
+        rebuild, slack = (None, 0.0) if identifiable.all() else fit.features_on_design()
         return cls(
             basis=fit.basis,
             slopes=fit.slopes,
@@ -46,7 +49,8 @@ class Estimate:
             variance=fit.variance,
             inverse=fit.inverse,
             blind=np.empty((fit.k, 0)),
-            rebuild=None if identifiable.all() else fit.features_on_design(),
+            rebuild=rebuild,
+            slack=slack,
         )
 
     def robust(self, fit: Fit) -> "Estimate":
@@ -65,8 +69,7 @@ class Estimate:
         """The variance of each row's ŷ, divided by `variance`."""
         features = self.basis.standardise(X)
         A = self.basis.design(features)
-        h = np.maximum(uncertainty.leverage(A, self.inverse), 0)
-        return np.where(self._is_blind(A) | self._breaks_dependence(features, A), np.nan, h)
+        return np.where(self._breaks_dependence(features, A), np.nan, self._leverage(A))
 
     def slope_errors(self) -> np.ndarray:
         """The standard error of each slope."""
@@ -79,8 +82,13 @@ class Estimate:
 
     def intercept_error(self) -> float:
         """The standard error of the prediction where every feature is zero."""
-        h = self.leverage(np.zeros((1, len(self.slopes))))[0]
+        origin = self.basis.standardise(np.zeros((1, len(self.slopes))))
+        h = self._leverage(self.basis.design(origin))[0]
         return float(np.sqrt(self.variance * h) * self.y_unit)
+
+    def _leverage(self, A: np.ndarray) -> np.ndarray:
+        h = np.maximum(uncertainty.leverage(A, self.inverse), 0)
+        return np.where(self._is_blind(A), np.nan, h)
 
     def _is_blind(self, A: np.ndarray) -> np.ndarray:
         if not self.blind.size:
@@ -92,5 +100,4 @@ class Estimate:
         if self.rebuild is None:
             return np.zeros(len(A), bool)
         gap = np.abs(features - self.rebuild @ A.T)[~self.identifiable].max(axis=0)
-        offsets = np.abs(self.basis.mean / self.basis.scale)[~self.identifiable].max()
-        return gap > 1e-7 + 1e-13 * (offsets + np.abs(features).max(axis=0))
+        return gap > 1e-7 + (10 * self.slack + 1e-14) * (1 + np.abs(features).max(axis=0))

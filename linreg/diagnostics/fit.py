@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from linreg import exact, uncertainty
+from linreg import uncertainty
 from linreg.diagnostics.basis import Basis, centre, magnitude
+from linreg.diagnostics.solve import solve
+from linreg.table import Table
 
 EPS = np.finfo(float).eps
 
@@ -22,27 +24,24 @@ class Fit:
         h: The leverages, and `alone` which of them are 1.
     """
 
-    def __init__(
-        self,
-        X: np.ndarray,
-        y: np.ndarray,
-        weights: np.ndarray | None,
-        fit_intercept: bool,
-        names: list[str],
-    ) -> None:
-        self.names, self.fit_intercept, self.weighted = names, fit_intercept, weights is not None
-        self.rows = np.arange(len(y)) if weights is None else np.flatnonzero(weights)
-        if weights is not None and len(self.rows) < len(y):
-            X, y, weights = X[self.rows], y[self.rows], weights[self.rows]
-        self.weight_unit = 1.0 if weights is None else float(weights.max())
-        self.weights = np.ones(len(y)) if weights is None else weights / self.weight_unit
-        self.root_weights = np.sqrt(self.weights) if self.weighted else self.weights
-        self.X = X
-        self.solution = exact.least_squares(
-            X, y, self.weights if self.weighted else None, fit_intercept
-        )
+    def __init__(self, table: Table, fit_intercept: bool, names: list[str]) -> None:
+        self.names, self.fit_intercept = names, fit_intercept
+        self.weighted = table.weights is not None
+        self.rows = np.arange(len(table.Y))
+        self.weight_unit = 1.0
+        self.weights = self.root_weights = np.ones(len(table.Y))
+        if table.weights is not None:
+            self.weight_unit = float(magnitude(table.weights))
+            weights = table.weights / self.weight_unit
+            table = table._replace(weights=weights)
+            self.rows = np.flatnonzero(weights)
+            self.weights = weights[self.rows]
+            self.root_weights = np.sqrt(self.weights)
+        self.table = table.with_a_say()
+        self.X = self.table.X
+        self.solution = solve(self.table, fit_intercept)
         self._set_design()
-        self._set_residuals(y)
+        self._set_residuals(self.table.Y[:, 0])
         self._set_influence()
 
     def remainder(self, values: np.ndarray) -> np.ndarray:
@@ -53,7 +52,7 @@ class Fit:
         """The values that an ordinary fit with an intercept predicts, and that fit's rank."""
         if self.fit_intercept and not self.weighted:
             return centred - self.remainder(centred), self.solution.rank
-        other = exact.least_squares(self.X, centred)
+        other = solve(self.table._replace(Y=centred[:, None], weights=None), fit_intercept=True)
         return other.coef @ centre(self.X, other.mean), other.rank
 
     def variance_inflation(self) -> np.ndarray:
@@ -70,9 +69,11 @@ class Fit:
         h = np.where(self.alone, 0, self.h) if self.alone.any() else self.h
         return uncertainty.sandwich(self.A, self.inverse, self.r, h)
 
-    def features_on_design(self) -> np.ndarray:
-        """The coefficients that rebuild each standardised feature from the columns of A."""
-        return self._weigh(self.features) @ self.A @ self.inverse
+    def features_on_design(self) -> tuple[np.ndarray, float]:
+        """The coefficients that rebuild each feature from the columns of A, and the worst miss."""
+        weighted = self._weigh(self.features)
+        rebuild = weighted @ self.A @ self.inverse
+        return rebuild, np.abs((weighted - rebuild @ self.A.T) / self.root_weights).max()
 
     def _weigh(self, values: np.ndarray) -> np.ndarray:
         return values * self.root_weights if self.weighted else values

@@ -1,4 +1,4 @@
-"""Tables as people pass them, turned into checked arrays and the labels of their columns."""
+"""Tables as people pass them, read by the estimators' own validation."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,22 +6,49 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import issparse
-from sklearn.utils.validation import _check_sample_weight, check_array, check_X_y
+from sklearn.base import BaseEstimator
+
+from linreg.inputs import read_features, read_table, read_target
+from linreg.table import Table, require_finite
 
 Labels = list[Any] | None
 
 
-def training(
-    X: Any, y: Any, sample_weight: Any
-) -> tuple[np.ndarray, np.ndarray, np.ndarray | None, Labels]:
-    """X, y and the weights as floats, then X's labels."""
+class Diagnosis(BaseEstimator):
+    """Stands in for an estimator, because scikit-learn's errors name one."""
+
+
+class Columns:
+    """A dict of columns, with just enough of a frame's surface for errors to name a column."""
+
+    def __init__(self, named: Mapping[Any, Any]) -> None:
+        if not named:
+            raise ValueError("X has no columns.")
+        self.arrays = {label: np.atleast_1d(column) for label, column in named.items()}
+        self.columns = list(named)
+        self.dtypes = [column.dtype for column in self.arrays.values()]
+        self.shape = len(self.arrays[self.columns[0]]), len(named)
+        shapes = {label: column.shape for label, column in self.arrays.items()}
+        if set(shapes.values()) != {self.shape[:1]}:
+            raise ValueError(f"The columns of X must be flat and of one length, not {shapes}.")
+        if dates := [label for label, column in self.arrays.items() if column.dtype.kind in "mM"]:
+            raise ValueError(f"Column {dates[0]!r} holds dates or durations: make them numbers.")
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        numeric = all(stored.kind in "biuf" for stored in self.dtypes)
+        return np.array(list(self.arrays.values()), dtype or (float if numeric else object)).T
+
+
+def training(X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels]:
+    """A dense, finite table of floats with one target, and the labels of X's columns."""
     X = _as_table(X)
     labels = _labels(X)
-    y = np.asarray(y)
-    if y.ndim == 2 and y.shape[1] != 1:
+    y = read_target(Diagnosis(), y)
+    if y.ndim == 2 and y.shape[1] > 1:
         raise ValueError(f"diagnose takes one target at a time, but y has shape {y.shape}.")
-    X, y = check_X_y(_matrix(X), y[:, 0] if y.ndim == 2 else y, dtype=float, y_numeric=True)
-    return X, y.astype(float), weights(sample_weight, len(X)), labels
+    table = read_table(Diagnosis(), _as_frame(X), y, sample_weight, reset=True)
+    table.require_finite()
+    return table._replace(X=_floats(table.X), Y=_floats(table.Y)), labels
 
 
 def new_rows(X: Any, labels: Labels, p: int) -> np.ndarray:
@@ -32,29 +59,35 @@ def new_rows(X: Any, labels: Labels, p: int) -> np.ndarray:
         if missing := [label for label in labels if label not in given]:
             raise ValueError(f"The new rows lack columns that the fit used: {missing}.")
         X = {label: X[label] for label in labels}
-    X = check_array(_matrix(X), dtype=float)
+    X = read_features(Diagnosis(), _as_frame(X), reset=True)
     if X.shape[1] != p:
         raise ValueError(
             f"The fit has {p} features, so the new rows need shape (rows, {p}), not {X.shape}."
         )
-    return X
+    require_finite("X", X, labels or range(p))
+    return _floats(X)
 
 
-def weights(sample_weight: Any, n: int) -> np.ndarray | None:
-    """One weight for each of n rows, or None."""
-    if sample_weight is None:
-        return None
-    return _check_sample_weight(sample_weight, np.empty((n, 0)), ensure_non_negative=True)
+def new_weights(X: np.ndarray, sample_weight: Any) -> np.ndarray:
+    """One weight above zero for each new row."""
+    weights = Table.of(X, X[:, 0], sample_weight).weights
+    if weights is None:
+        raise ValueError("The fit is weighted, so give the new rows' sample_weight too.")
+    if not weights.all():
+        raise ValueError("A new row's sample_weight must be above zero.")
+    return weights
 
 
 def _as_table(X: Any) -> Any:
     """Make a column of a flat X, keeping a series' name."""
-    if issparse(X):
-        return X.toarray()
-    if isinstance(X, Mapping) or np.ndim(X) != 1:
+    if isinstance(X, Mapping) or len(np.shape(X)) != 1:
         return X
     name = getattr(X, "name", None)
     return {name: X} if name else np.asarray(X)[:, None]
+
+
+def _as_frame(X: Any) -> Any:
+    return Columns(X) if isinstance(X, Mapping) else X
 
 
 def _labels(X: Any) -> Labels:
@@ -64,14 +97,5 @@ def _labels(X: Any) -> Labels:
     return labels or None
 
 
-def _matrix(X: Any) -> Any:
-    if not isinstance(X, Mapping):
-        return X
-    if not X:
-        raise ValueError("X has no columns.")
-    columns = [np.atleast_1d(column) for column in X.values()]
-    shapes = {label: column.shape for label, column in zip(X, columns, strict=True)}
-    if set(shapes.values()) != {(len(columns[0]),)}:
-        raise ValueError(f"The columns of X must be flat and of one length, not {shapes}.")
-    numeric = all(column.dtype.kind in "biuf" for column in columns)
-    return np.array(columns, dtype=float if numeric else object).T
+def _floats(values: Any) -> np.ndarray:
+    return np.asarray(values.toarray() if issparse(values) else values, dtype=float)

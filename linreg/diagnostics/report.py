@@ -165,13 +165,10 @@ class Report:
             level: The share of new values that the intervals should hold.
             sample_weight: The new rows' weights. A weighted fit needs them, to know their noise.
         """
-        if self.weighted and sample_weight is None:
-            raise ValueError("The fit is weighted, so give the new rows' sample_weight too.")
         X, estimate = self._read(X), self._estimate
-        given = inputs.weights(sample_weight, len(X))
-        if given is not None and not given.all():
-            raise ValueError("A new row's sample_weight must be above zero.")
-        weights = 1.0 if given is None else given / estimate.weight_unit
+        weights: Any = 1.0
+        if self.weighted or sample_weight is not None:
+            weights = inputs.new_weights(X, sample_weight) / estimate.weight_unit
         half_width = uncertainty.prediction_half_width(
             self._t(level), estimate.variance / weights, estimate.leverage(X) * weights
         )

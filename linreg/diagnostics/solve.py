@@ -1,0 +1,33 @@
+"""The estimators' least-squares fit, with the factor that standard errors are built from."""
+
+import numpy as np
+
+from linreg import exact, fast
+from linreg.exact import Solution
+from linreg.table import Table
+
+
+def solve(table: Table, fit_intercept: bool) -> Solution:
+    """Take the fast route if it is accurate and keeps every column. Its sums of squares are NaN."""
+    p = table.X.shape[1]
+    quick = fast.fit(table, fit_intercept)
+    if quick is None or quick[0].rank < p:
+        return exact.solve_table(table, fit_intercept, flat=True)
+    fit, products = quick
+    x = slice(1, p + 1)
+    sums = products.matrix[0, x]
+    shift = sums / products.matrix[0, 0] if fit_intercept else np.zeros(p)
+    scatter = products.matrix[x, x] - np.outer(shift, sums)
+    lengths = np.sqrt(scatter.diagonal())
+    lower = np.linalg.cholesky(scatter / lengths / lengths[:, None])
+    return Solution(
+        coef=fit.coef[0],
+        intercept=fit.intercept[0],
+        rank=p,
+        identifiable=np.ones(p, bool),
+        intercept_identifiable=True,
+        mean=products.origin[x] + shift,
+        factor=np.linalg.inv(lower).T / lengths[:, None],
+        rss=np.nan,
+        tss=np.nan,
+    )
