@@ -10,7 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf, dpotrs, dtrtrs
+from scipy.linalg.blas import dtrsm
+from scipy.linalg.lapack import dpotrf, dpotrs
 
 from linreg.correction import misfit
 from linreg.doubled import HALF, leading, lengths, two_product
@@ -172,6 +173,7 @@ def _is_accurate(table: Table, system: System, found: Fit, errors: np.ndarray) -
     sizes *= system.scale[m:] / system.scale[:m, None]
     if _is_small(table):
         return bool((errors <= 1e-14 * sizes).all())
-    wobble = dtrtrs(system.lower, _probes(m) * system.free[:, None], lower=True, trans=1)[0]
+    # Not dtrtrs: at any size it wakes BLAS's threads, which then spin through the next fit.
+    wobble = dtrsm(1.0, system.lower, _probes(m) * system.free[:, None], lower=True, trans_a=1)
     stderr = lengths(system.reported(wobble).T)[:, None] * system.unexplained / len(table.Y) ** 0.5
     return bool((errors <= 1e-9 * np.clip(stderr, sizes, 100 * sizes)).all())
