@@ -163,7 +163,7 @@ def _fit(system: System, unknowns: np.ndarray, correction: np.ndarray) -> Fit:
     exact = two_product(levers, large)
     terms = np.vstack([exact.hi, exact.lo + levers * small, system.products.origin[m:]])
     intercept = np.array([math.fsum(column) for column in terms.T.tolist()])
-    return Fit((large + small)[1:].T, intercept, np.count_nonzero(system.free[1:]))
+    return Fit((large + small)[1:].T, intercept, int(system.free[1:].sum()))
 
 
 def _is_accurate(table: Table, system: System, found: Fit, errors: np.ndarray) -> bool:
