@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg.basis import polished, refine
-from linreg.doubled import Doubled, lengths
-from linreg.equations import Equations, Fit
 from linreg.moments import Moments
-from linreg.summary import Summary
-from linreg.table import Table
+from linreg.solver.basis import polished, refine
+from linreg.solver.doubled import Doubled, lengths
+from linreg.solver.equations import Equations, Fit
+from linreg.solver.summary import Summary
+from linreg.solver.table import Table
 
 
 class Solution(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg.table import Table
+from linreg.solver.table import Table
 
 BLOCK_ROWS = 8192
 

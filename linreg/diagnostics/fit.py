@@ -5,7 +5,7 @@ import numpy as np
 from linreg import uncertainty
 from linreg.diagnostics.basis import Basis, centre, magnitude
 from linreg.diagnostics.solve import solve
-from linreg.table import Table
+from linreg.solver.table import Table
 
 EPS = np.finfo(float).eps
 

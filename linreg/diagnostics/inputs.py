@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 
-from linreg.inputs import read_features, read_table, read_target
-from linreg.table import Table, require_finite
+from linreg.estimators.inputs import read_features, read_table, read_target
+from linreg.solver.table import Table, require_finite
 
 Labels = list[Any] | None
 

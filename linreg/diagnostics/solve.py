@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from linreg import exact, fast
+from linreg import exact
 from linreg.exact import Solution
-from linreg.table import Table
+from linreg.solver import fast
+from linreg.solver.table import Table
 
 
 def solve(table: Table, fit_intercept: bool) -> Solution:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from linreg.doubled import Doubled
+from linreg.solver.doubled import Doubled
 
 
 class Table(NamedTuple):

@@ -13,11 +13,11 @@ import numpy as np
 from scipy.linalg.blas import dtrsm
 from scipy.linalg.lapack import dpotrf, dpotrs
 
-from linreg.correction import misfit
-from linreg.doubled import HALF, leading, lengths, two_product
-from linreg.equations import Fit
-from linreg.products import Products
-from linreg.table import Table
+from linreg.solver.correction import misfit
+from linreg.solver.doubled import HALF, leading, lengths, two_product
+from linreg.solver.equations import Fit
+from linreg.solver.products import Products
+from linreg.solver.table import Table
 
 ROUNDING = 4e-15  # of a long float64 dot product, relative to the lengths of its two columns
 SMALL_CELLS = 2**15  # a table this small gets every digit, because the correction is cheap

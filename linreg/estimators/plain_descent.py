@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg.descent import Step, descend
-from linreg.table import Table
+from linreg.solver.table import Table
 
 
 def steps(table: Table, learning_rate: float, fit_intercept: bool) -> Iterator[Step]:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg.basis import Basis, find_basis
-from linreg.doubled import Doubled, lengths
-from linreg.least_norm import least_norm
-from linreg.summary import Summary
+from linreg.solver.basis import Basis, find_basis
+from linreg.solver.doubled import Doubled, lengths
+from linreg.solver.least_norm import least_norm
+from linreg.solver.summary import Summary
 
 RESOLUTION = 2.0**-44  # columns that agree to 13 digits of their spread are one column
 NEGLIGIBLE = 2.0**-85  # of the terms that made it: such a number is the rounding of a zero

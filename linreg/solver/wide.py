@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from linreg.doubled import lengths
-from linreg.equations import RESOLUTION, Fit
-from linreg.summary import exponents_of
-from linreg.table import Table
+from linreg.solver.doubled import lengths
+from linreg.solver.equations import RESOLUTION, Fit
+from linreg.solver.summary import exponents_of
+from linreg.solver.table import Table
 
 
 def suits(table: Table) -> bool:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg.doubled import Doubled
-from linreg.summary import Summary, exponents_of
-from linreg.table import Table
-from linreg.threads import share
+from linreg.solver.doubled import Doubled
+from linreg.solver.summary import Summary, exponents_of
+from linreg.solver.table import Table
+from linreg.solver.threads import share
 
 BLOCK_CELLS = 2**16  # half a megabyte, which stays in a core's own cache
 THIN = 8  # up to this width, BLAS is quicker a column at a time

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg.descent import Step, descend, momentum
-from linreg.doubled import Doubled
-from linreg.equations import Equations, Fit
+from linreg.solver.doubled import Doubled
+from linreg.solver.equations import Equations, Fit
 from linreg.stopping import Rule, iteration_limit, run
 
 Watch = Callable[[Iterator[Step]], Iterator[Step]]

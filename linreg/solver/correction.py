@@ -6,10 +6,10 @@ from operator import add
 
 import numpy as np
 
-from linreg.doubled import HALF, Doubled, leading, lengths, two_sum
-from linreg.products import block_rows
-from linreg.table import Table
-from linreg.threads import share
+from linreg.solver.doubled import HALF, Doubled, leading, lengths, two_sum
+from linreg.solver.products import block_rows
+from linreg.solver.table import Table
+from linreg.solver.threads import share
 
 
 def misfit(table: Table, origin: np.ndarray, scale: np.ndarray, mix: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
-from linreg.table import Table, precision_of
+from linreg.solver.table import Table, precision_of
 
 
 def read_features(model: BaseEstimator, X: Any, reset: bool) -> Any:

@@ -14,14 +14,16 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_scalar, column_or_1d
 
-from linreg import exact, plain_descent, routes, stopping, tuned_descent
-from linreg.equations import Equations, Fit
-from linreg.inputs import read_features, read_table, read_target
-from linreg.products import Products
-from linreg.progress import Progress
-from linreg.summary import Summary
-from linreg.table import Table, require_finite
-from linreg.tuned_descent import Outcome, Watch
+from linreg import exact, stopping
+from linreg.estimators import plain_descent, tuned_descent
+from linreg.estimators.inputs import read_features, read_table, read_target
+from linreg.estimators.progress import Progress
+from linreg.estimators.tuned_descent import Outcome, Watch
+from linreg.solver import routes
+from linreg.solver.equations import Equations, Fit
+from linreg.solver.products import Products
+from linreg.solver.summary import Summary
+from linreg.solver.table import Table, require_finite
 
 
 class _LinearModel(RegressorMixin, BaseEstimator):

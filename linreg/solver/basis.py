@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg.doubled import Doubled, lengths
+from linreg.solver.doubled import Doubled, lengths
 
 STAGE = 2.0**-24  # float64 is trusted until the pivots have fallen by this factor
 PANEL = 64

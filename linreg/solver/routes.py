@@ -2,11 +2,12 @@
 
 import psutil
 
-from linreg import exact, fast, wide
-from linreg.equations import Fit
-from linreg.products import Products
-from linreg.summary import Summary, block_rows
-from linreg.table import Table
+from linreg import exact
+from linreg.solver import fast, wide
+from linreg.solver.equations import Fit
+from linreg.solver.products import Products
+from linreg.solver.summary import Summary, block_rows
+from linreg.solver.table import Table
 
 
 def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Products | Summary | None]:

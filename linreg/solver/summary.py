@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linreg.doubled import Doubled, slices, square_root, two_sum
 from linreg.moments import Moments
-from linreg.table import Table
+from linreg.solver.doubled import Doubled, slices, square_root, two_sum
+from linreg.solver.table import Table
 
 NO_SIZE = -4000  # the exponent of a column of zeros, below that of any other
 

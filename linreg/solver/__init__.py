@@ -1,0 +1,7 @@
+"""What makes the direct solution accurate and fast. Nothing here is public.
+
+`routes` takes a `table` and tries the `fast` route: float64 `products`, shared among `threads`,
+with a `correction` if needed. The careful route keeps a `summary` in `doubled` precision, turns it
+into `equations`, picks a `basis` of independent columns, and shares tied slopes by `least_norm`.
+A table with more columns than rows goes by `wide`.
+"""
