@@ -4,7 +4,7 @@
 # How much more did a year of schooling pay? We will take that question through a whole analysis:
 # look, fit, diagnose, mend, test, and say what we found. It draws on all of Part II.
 #
-# The data is 534 workers from the 1985 US Current Population Survey, compiled by Henry Farber for
+# The data are 534 workers from the 1985 US Current Population Survey, compiled by Henry Farber for
 # J. M. Wooldridge's *Introductory Econometrics*. Wages are in 1985 dollars an hour; education and
 # experience are in years.
 #
@@ -134,9 +134,9 @@ assert np.std(errors) < np.std(baseline) and 0.93 < np.mean(inside) < 0.98
 #
 # ## 5. Say what we found
 #
-# Adding *w* to a logarithm multiplies the wage by exp(*w*), so a slope turns into a percentage. In
-# the same way, the exponential of a predicted logarithm is a typical (median) wage. The mean wage
-# is higher, because of the long tail.
+# Adding *w* to a logarithm multiplies the wage by exp(*w*), so a slope turns into a percentage:
+# `np.expm1(w)` is exp(*w*) − 1. These residuals are about symmetric, so `np.exp` of a predicted
+# logarithm is a typical (median) wage. The mean wage is higher, because of the long tail.
 
 # %%
 slope = final.names.index("education")
@@ -159,9 +159,9 @@ print(f"One graduate's wage: ${typical:.2f} (${low:.2f} to ${high:.2f})")
 # Compare the two ranges. We know the *average* difference that goes with a year of schooling quite
 # well, and any *one person's* wage hardly at all.
 #
-# And it only "goes with". These workers have the same experience, sex and union membership, but
-# people who stay longer at school also differ in ways that the survey did not record. The slope is
-# not what one more year would have earned any of them.
+# And it only "goes with". The slope compares workers of the same experience, sex and union
+# membership, but people who stay longer at school may also differ in ways that the survey did not
+# record. It need not be what one more year would have earned any of them.
 #
 # ## Go further
 #

@@ -8,7 +8,7 @@
 # A folded solution follows it: running that replaces your function, so skip it unless you are
 # stuck.
 #
-# The data is 333 penguins, measured by Kristen Gorman at Palmer Station, Antarctica (CC0). We will
+# The data are 333 penguins, measured by Kristen Gorman at Palmer Station, Antarctica (CC0). We will
 # predict a bird's mass from the length of its flipper.
 
 # %% alt="Body mass against flipper length for 333 penguins: a rising, roughly straight band."
