@@ -7,9 +7,11 @@ import sys
 from importlib import import_module, metadata
 from pathlib import Path
 
+import cpuinfo
 from threadpoolctl import threadpool_info
 
-NAMES = ["accuracy", "speed", "descent", "growth"]
+NAMES = ["accuracy", "speed", "descent", "growth", "diagnose", "interfaces", "build"]
+NAMES += ["nist"] * ("NIST" in os.environ)
 PACKAGES = {"numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "polars-ds", "statsmodels"}
 FOLDER = Path(__file__).parents[2] / "docs/assets/measured"
 
@@ -17,7 +19,8 @@ FOLDER = Path(__file__).parents[2] / "docs/assets/measured"
 def machine():
     installed = {d.name.replace("_", "-"): d.version for d in metadata.distributions()}
     return {
-        "system": platform.platform(),
+        "system": f"{platform.system()} {platform.machine()}",
+        "processor": cpuinfo.get_cpu_info()["brand_raw"],
         "cores": os.cpu_count(),
         "blas kernels": sorted({p.get("architecture") or p["prefix"] for p in threadpool_info()}),
         "python": platform.python_version(),
@@ -25,11 +28,12 @@ def machine():
     }
 
 
-FOLDER.mkdir(parents=True, exist_ok=True)
-for name in sys.argv[1:] or NAMES:
-    benchmark, rows = import_module(f"tests.benchmarks.{name}"), []
-    for row in benchmark.measure():
-        print(row, flush=True)
-        rows.append(row)
-    figures = {"about": benchmark.__doc__, "machine": machine(), "rows": rows}
-    (FOLDER / f"{name}.json").write_text(json.dumps(figures, indent=2) + "\n")
+if __name__ == "__main__":
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    for name in sys.argv[1:] or NAMES:
+        benchmark, rows = import_module(f"tests.benchmarks.{name}"), []
+        for row in benchmark.measure():
+            print(row, flush=True)
+            rows.append(row)
+        figures = {"about": benchmark.__doc__, "machine": machine(), "rows": rows}
+        (FOLDER / f"{name}.json").write_text(json.dumps(figures, indent=2) + "\n")

@@ -4,7 +4,7 @@ import numpy as np
 from sklearn import linear_model
 
 from linreg import GradientDescentRegressor, LinearRegression
-from tests.benchmarks.problems import HARD, coefficients, rational_fit
+from tests.benchmarks.problems import HARD, coefficients, digits, rational_fit
 
 MODELS = {
     "linreg": LinearRegression,
@@ -13,14 +13,10 @@ MODELS = {
 }
 
 
-def digits(model, X, y):
-    error = np.abs(coefficients(model().fit(X, y)) / rational_fit(X, y) - 1).max()
-    return round(float(np.log10(1 / np.clip(error, 1e-15, 1))), 1)
-
-
 def worst(model, problem):
+    tables = [problem(np.random.default_rng(seed)) for seed in range(10)]
     try:
-        return min(digits(model, *problem(np.random.default_rng(seed))) for seed in range(10))
+        return min(digits(coefficients(model().fit(X, y)), rational_fit(X, y)) for X, y in tables)
     except ValueError:
         return "refused"
 

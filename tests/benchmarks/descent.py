@@ -7,7 +7,8 @@ from sklearn.preprocessing import scale
 
 from linreg import GradientDescentRegressor
 from tests.benchmarks.problems import correlated
-from tests.benchmarks.speed import LARGE, best
+from tests.benchmarks.speed import LARGE
+from tests.benchmarks.timing import best
 
 
 def measure():

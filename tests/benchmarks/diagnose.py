@@ -5,7 +5,6 @@ the VIFs read from that fit's covariance instead of one more fit for each featur
 RESET fit for linearity where `diagnose` tries a bend in every feature.
 """
 
-import time
 from functools import partial
 
 import numpy as np
@@ -14,6 +13,8 @@ from statsmodels.stats.diagnostic import acorr_breusch_godfrey, het_breuschpagan
 from statsmodels.stats.stattools import durbin_watson, jarque_bera
 
 from linreg import diagnose
+from tests.benchmarks.problems import correlated
+from tests.benchmarks.timing import best
 
 SHAPES = [(10**power, features) for power in (3, 4, 5, 6) for features in (1, 5, 20)]
 
@@ -62,31 +63,14 @@ def with_statsmodels(X, y):
     }
 
 
-def table(rows, features):
-    """Correlated, uncentred columns."""
-    random = np.random.default_rng(0)
-    X = random.normal(size=(rows, features)) + random.normal(size=(rows, 1)) + 5
-    return X, X @ random.normal(size=features) + 3 + random.normal(size=rows)
-
-
-def seconds(call):
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
-def main():
-    print("| Rows × features | diagnose (ms) | statsmodels (ms) | Times as fast |")
-    print("| --- | ---: | ---: | ---: |")
-    for rows, features in SHAPES:
-        calls = [partial(way, *table(rows, features)) for way in (with_linreg, with_statsmodels)]
-        found, expected = (call() for call in calls)
+def measure():
+    for shape in SHAPES:
+        X, y = correlated(*shape)
+        calls = {
+            "linreg": partial(with_linreg, X, y),
+            "statsmodels": partial(with_statsmodels, X, y),
+        }
+        found, expected = (call() for call in calls.values())
         for name in expected:
             np.testing.assert_allclose(found[name], expected[name], 1e-6, 1e-12, err_msg=name)
-        rounds = [[seconds(call) for call in calls] for _ in range(max(3, 10**5 // rows))]
-        ours, theirs = 1000 * np.min(rounds, axis=0)
-        print(f"| {rows:,} × {features} | {ours:,.2f} | {theirs:,.2f} | {theirs / ours:.1f} |")
-
-
-if __name__ == "__main__":
-    main()
+        yield {"shape": shape} | best(calls, max(2, 10**5 // shape[0]))

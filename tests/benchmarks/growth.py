@@ -5,7 +5,7 @@ from functools import partial
 
 from linreg import LinearRegression
 from tests.benchmarks.problems import correlated
-from tests.benchmarks.speed import best
+from tests.benchmarks.timing import best
 
 SHAPES = [(n * k, p) for n, p in [(2 * 10**6, 2), (500_000, 20), (100_000, 100)] for k in (1, 10)]
 

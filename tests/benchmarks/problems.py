@@ -30,6 +30,12 @@ def coefficients(model):
     return np.r_[model.intercept_, model.coef_]
 
 
+def digits(found, right):
+    """Correct digits of the worst value, from 0 to 15. Where zero is right, its decimal places."""
+    error = np.max(np.abs(np.subtract(found, right)) / np.where(right, np.abs(right), 1))
+    return round(float(np.log10(1 / np.clip(error, 1e-15, 1))), 1)
+
+
 def _disguised(disguise, noise=1.0):
     def problem(random):
         Z = random.normal(size=(40, 3))

@@ -1,6 +1,5 @@
 """Milliseconds for a whole `fit` beside the peers: the best of several interleaved rounds."""
 
-import time
 from functools import partial
 from importlib.util import find_spec
 
@@ -10,20 +9,10 @@ from sklearn import linear_model
 
 import linreg
 from tests.benchmarks.problems import correlated
+from tests.benchmarks.timing import best
 
 SMALL = [(100, 1), (1000, 10), (10**4, 20)]
-LARGE = [(10**6, 1), (10**7, 2), (10**6, 20), (200_000, 100), (20_000, 1000)]
-
-
-def best(calls, rounds):
-    times = {name: [] for name in calls}
-    for _ in range(rounds):
-        for name, call in calls.items():
-            time.sleep(0.15 * (rounds < 10))  # let the last rival's threads stop spinning
-            start = time.perf_counter()
-            call()
-            times[name].append(time.perf_counter() - start)
-    return {name: round(1000 * min(found), 3) for name, found in times.items()}
+LARGE = [(10**6, 1), (10**7, 2), (2 * 10**6, 5), (10**6, 20), (200_000, 100), (20_000, 1000)]
 
 
 def rivals():
@@ -49,4 +38,4 @@ def measure():
         for order in "CF":
             X = np.asarray(X, order=order)
             calls = {name: partial(fit, X, y) for name, fit in rivals().items()}
-            yield {"shape": shape, "order": order} | best(calls, 50 if shape in SMALL else 3)
+            yield {"shape": shape, "order": order} | best(calls, 50 if shape in SMALL else 5)
