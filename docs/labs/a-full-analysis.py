@@ -7,8 +7,6 @@
 # The data are 534 workers from the 1985 US Current Population Survey, compiled by Henry Farber for
 # J. M. Wooldridge's *Introductory Econometrics*. Wages are in 1985 dollars an hour; education and
 # experience are in years.
-#
-# ## 1. Look
 
 # %%
 # %config InlineBackend.figure_formats = ["svg"]
@@ -22,6 +20,11 @@ from linreg import plots
 from linreg.datasets import wages
 
 plt.style.use(plots.STYLE)
+
+# %% [markdown]
+# ## 1. Look
+
+# %%
 workers = pd.DataFrame(wages())
 print(workers.describe().round(1))
 
@@ -61,11 +64,13 @@ y = np.log(workers["wage"])
 second = linreg.diagnose(X, y)
 assert abs(second.normality.effect) < first.normality.effect / 3
 assert second.linearity.verdict == "trouble"
-print(second.linearity)
+for check in second.normality, second.linearity:
+    print(f"{check.name}: {check.verdict}, {check.size}")
 
 # %% [markdown]
-# The long tail has gone, and a fault that it was hiding has come out. Plot the residuals against
-# experience to see it.
+# The skew has gone, though the tails are still a little heavy, and a fault that it was hiding has
+# come out. Plot the residuals against experience to see it. The bend is small beside the scatter,
+# so zoom in on the middle.
 
 # %% alt="Residuals against experience. Their averages rise over the early years, then fall."
 bands = pd.qcut(workers["experience"], 7)
@@ -86,13 +91,15 @@ ax.plot(
     label="mean of each seventh",
 )
 ax.set(xlabel="experience (years)", ylabel="residual of log wage")
-ax.legend(loc="lower right")
+ax.set(ylim=(-0.7, 0.7))
+ax.legend(loc="lower right", bbox_to_anchor=(1, 1))
 plt.show()
 
 # %% [markdown]
 # The model predicts too much for beginners and for veterans, and too little in between. Pay climbs
 # early and then levels off, so give experience a square. Measuring it from 20 years, near its mean,
-# keeps the two columns from being collinear.
+# keeps the two columns from being collinear. We also ask for robust standard errors, in case the
+# spread is still unequal.
 
 # %%
 X["bend"] = (X["experience"] - 20) ** 2 / 100

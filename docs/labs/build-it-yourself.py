@@ -183,12 +183,15 @@ print(f"yours: w = {w:.4f}, b = {b:.2f}")
 print(f"exact: w = {exact.coef_[0]:.4f}, b = {exact.intercept_:.2f}")
 assert np.allclose([w, b], [exact.coef_[0], exact.intercept_])
 
-plots.fit(flipper, mass, w, b).set(**LABELS)
+fig, ax = plt.subplots()
+ax.scatter(flipper, mass, s=16, alpha=0.6)
+ax.plot(flipper, predict(flipper, w, b), color="C1")
+ax.set(**LABELS)
 plt.show()
 
 # %% [markdown]
-# The slope is in grams for each millimetre of flipper. The negative intercept is the mass of a
-# penguin with no flippers, far outside the data, so it only serves to set the line's height.
+# The slope is in grams for each millimetre of flipper. The negative intercept is the prediction
+# for a penguin with no flippers, far outside the data, so it only serves to set the line's height.
 #
 # ## Go further
 #
