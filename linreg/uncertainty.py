@@ -30,7 +30,7 @@ import numpy as np
 
 
 def residual_variance(r: np.ndarray, k: int) -> float:
-    """s²: the squared residuals, shared among the rows left over after fitting k parameters."""
+    """s²: the squared residuals, over the degrees of freedom."""
     return float(r @ r / (len(r) - k))
 
 
@@ -45,9 +45,9 @@ def leverage(A: np.ndarray, inverse: np.ndarray) -> np.ndarray:
 
 
 def sandwich(A: np.ndarray, inverse: np.ndarray, r: np.ndarray, h: np.ndarray) -> np.ndarray:
-    """The parameters' covariance when each row has a variance of its own (known as HC3).
+    """The parameters' covariance if each row has its own variance.
 
-    The square roots of its diagonal are the robust standard errors.
+    The square roots of its diagonal are the robust standard errors known as HC3.
     """
     scaled = A.T * left_out_residuals(r, h)
     return inverse @ (scaled @ scaled.T) @ inverse
@@ -85,7 +85,7 @@ def confidence_half_width(t: float, variance: float, h: np.ndarray) -> np.ndarra
 
 
 def prediction_half_width(t: float, variance: float | np.ndarray, h: np.ndarray) -> np.ndarray:
-    """How far a new y may lie from ŷ: the doubt about the line, plus the new row's own error."""
+    """How far a new y may lie from ŷ, at rows of leverage h."""
     return t * np.sqrt(variance * (h + 1))
 
 

@@ -57,7 +57,7 @@ export default function scaling(stage, values) {
   const data = stage.plot({
     description: "Some of the people, with each descent's line at this step",
     x: { range: [140, 195], ticks: [150, 170, 190], label: "height (cm)" },
-    y: { range: [-5, 160], ticks: [0, 50, 100, 150], label: "weight (kg)" },
+    y: { range: [-5, 160], ticks: [0, 50, 100, 150], label: "mass (kg)" },
   });
   const history = stage.plot({
     description: "Each descent's cost",
