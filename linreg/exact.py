@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg.moments import Moments
+from linreg.solver import uneven
 from linreg.solver.basis import polished, refine
 from linreg.solver.doubled import Doubled, lengths
 from linreg.solver.equations import Equations, Fit
@@ -70,7 +71,7 @@ def least_squares(
 
 def solve_table(table: Table, fit_intercept: bool, flat: bool) -> Solution:
     """`least_squares` for a table that is already built. `flat` drops the axis of targets."""
-    return _solution(Equations.of(Summary.of(table), fit_intercept), flat)
+    return _solution(uneven.equations(table, Summary.of(table), fit_intercept), flat)
 
 
 def solve(moments: Moments, fit_intercept: bool = True) -> Solution:
@@ -87,9 +88,8 @@ def solve(moments: Moments, fit_intercept: bool = True) -> Solution:
     return _solution(Equations.of(summary, fit_intercept, resolution=2.0**-22), flat=True)
 
 
-def fit(summary: Summary, fit_intercept: bool) -> Fit:
+def fit(equations: Equations) -> Fit:
     """The fit alone, without the statistics."""
-    equations = Equations.of(summary, fit_intercept)
     return equations.fit(_slopes(equations))
 
 

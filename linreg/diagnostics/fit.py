@@ -81,6 +81,8 @@ class Fit:
     def _set_design(self) -> None:
         mean = self.solution.mean
         self.features = centre(self.X, mean)
+        if self.table.remainders is not None:
+            self.features += self.table.remainders.T
         scale = magnitude(self.features)
         scale = np.where(scale > 0, scale, np.where(mean != 0, np.abs(mean), 1))
         self.features /= scale[:, None]

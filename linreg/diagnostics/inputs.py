@@ -9,9 +9,12 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 
 from linreg.estimators.inputs import read_features, read_table, read_target
+from linreg.solver import memory
 from linreg.solver.table import Table, require_finite
 
 Labels = list[Any] | None
+
+COPIES = 5  # of the table, that the checks hold at once
 
 
 class Diagnosis(BaseEstimator):
@@ -34,6 +37,9 @@ class Columns:
         if dates := [label for label, column in self.arrays.items() if column.dtype.kind in "mM"]:
             raise ValueError(f"Column {dates[0]!r} holds dates or durations: make them numbers.")
 
+    def __getitem__(self, label: Any) -> np.ndarray:
+        return self.arrays[label]
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         numeric = all(stored.kind in "biuf" for stored in self.dtypes)
         return np.array(list(self.arrays.values()), dtype or (float if numeric else object)).T
@@ -47,7 +53,10 @@ def training(X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels]:
     if y.ndim == 2 and y.shape[1] > 1:
         raise ValueError(f"diagnose takes one target at a time, but y has shape {y.shape}.")
     table = read_table(Diagnosis(), _as_frame(X), y, sample_weight, reset=True)
+    memory.require(table, cells=(COPIES * len(y) + 6 * table.width) * table.width)
     table.require_finite()
+    if table.has_huge_integers():
+        table = table._replace(remainders=table.exact_columns().lo[:, 1:-1])
     return table._replace(X=_floats(table.X), Y=_floats(table.Y)), labels
 
 

@@ -4,17 +4,18 @@ import numpy as np
 
 from linreg import exact
 from linreg.exact import Solution
-from linreg.solver import fast
+from linreg.solver import fast, memory
 from linreg.solver.table import Table
 
 
 def solve(table: Table, fit_intercept: bool) -> Solution:
     """Take the fast route if it is accurate and keeps every column. Its sums of squares are NaN."""
     p = table.X.shape[1]
-    quick = fast.fit(table, fit_intercept)
-    if quick is None or quick[0].rank < p:
+    products = fast.read(table, fit_intercept)
+    fit = fast.fit(table, products, fit_intercept) if products else None
+    if products is None or fit is None or fit.rank < p:
+        memory.require(table, memory.careful_cells(table))
         return exact.solve_table(table, fit_intercept, flat=True)
-    fit, products = quick
     x = slice(1, p + 1)
     sums = products.matrix[0, x]
     shift = sums / products.matrix[0, 0] if fit_intercept else np.zeros(p)

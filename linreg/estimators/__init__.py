@@ -19,7 +19,7 @@ from linreg.estimators import plain_descent, tuned_descent
 from linreg.estimators.inputs import read_features, read_table, read_target
 from linreg.estimators.progress import Progress
 from linreg.estimators.tuned_descent import Outcome, Watch
-from linreg.solver import routes
+from linreg.solver import routes, uneven, wide
 from linreg.solver.equations import Equations, Fit
 from linreg.solver.products import Products
 from linreg.solver.summary import Summary
@@ -34,7 +34,7 @@ class _LinearModel(RegressorMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         """ŷ = Xw + b for each row of X."""
         if not hasattr(self, "coef_"):
-            check_is_fitted(self)
+            check_is_fitted(self, "coef_")
         values = read_features(self, X, reset=False)
         with np.errstate(invalid="ignore"):
             predictions = values @ self.coef_.T
@@ -131,13 +131,15 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         """
         with self._draft() as draft:
             first, y = not hasattr(self, "_seen"), read_target(draft, y)
-            if not first and sample_weight is not None and not np.any(sample_weight):
-                read_table(draft, X, y, None, reset=False).require_finite()
-                return self  # no row of this chunk has a say
-            table = read_table(draft, X, y, sample_weight, reset=first)
+            weights = np.asarray(sample_weight)
+            silent = weights.shape in ((), y.shape[:1]) and (weights == 0).all()
+            table = read_table(draft, X, y, None if silent else sample_weight, reset=first)
+            if silent:  # no row of this chunk has a say
+                table.require_finite()
+                return self
             summary = routes.summarise(table, self.fit_intercept)
             draft._seen = summary if first else self._earlier(table).merge(summary)
-            fit = exact.fit(draft._seen, self.fit_intercept)
+            fit = exact.fit(Equations.of(draft._seen, self.fit_intercept))
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
         return self
@@ -235,8 +237,12 @@ class GradientDescentRegressor(_LinearModel):
         rules = [stopping.no_improvement(self.patience)] if self.patience else []
         watch: Watch = Progress() if self.verbose else iter
         if self.learning_rate == "auto":
+            if wide.suits(table):
+                narrow, widen = wide.narrowed(table, self.fit_intercept)
+                outcome = self._descend(narrow)
+                return outcome._replace(fit=widen(outcome.fit))
             summary = routes.summarise(table, self.fit_intercept)
-            equations = Equations.of(summary, self.fit_intercept)
+            equations = uneven.equations(table, summary, self.fit_intercept)
             tol = 1e-8 if self.tol is None else self.tol
             return tuned_descent.fit(equations, tol, self.max_iter, rules, watch)
         params, _, reason, costs = stopping.run(

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
+from linreg.solver.doubled import Doubled
 from linreg.solver.table import Table, precision_of
 
 
@@ -28,18 +29,39 @@ def read_target(model: BaseEstimator, y: Any) -> np.ndarray:
 def read_table(model: BaseEstimator, X: Any, y: np.ndarray, weights: Any, reset: bool) -> Table:
     """The table for a fit. A frame's columns keep their names and their own precision."""
     values = read_features(model, X, reset)
-    if weights is not None and not np.isscalar(weights):
+    if np.iterable(weights):
         weights = _numbers(model, "sample_weight", weights, ensure_2d=False)
     table = Table.of(values, y, weights)
     if not hasattr(X, "dtypes"):
         return table
     stored = np.array([precision_of(dtype) for dtype in X.dtypes])
-    return table._replace(precision=np.maximum(stored, table.precision), names=list(X.columns))
+    table = table._replace(precision=np.maximum(stored, table.precision), names=list(X.columns))
+    return _with_whole_integers(table, X, np.flatnonzero(stored == 0))
+
+
+def _with_whole_integers(table: Table, frame: Any, integers: np.ndarray) -> Table:
+    """Recover the digits that integers, such as times in nanoseconds, lost beside floats."""
+    if table.is_sparse or table.X.dtype.kind != "f":
+        return table
+    for j in integers:
+        column = table.X[:, j]
+        if max(column.max(), -column.min()) * table.precision[j] >= 1:
+            lost = (Doubled.of(np.asarray(frame[table.names[j]])) - column.astype(float)).hi
+            table.precision[j] = 0
+            if lost.any():
+                kept = (
+                    np.zeros(table.X.shape, "f4") if table.remainders is None else table.remainders
+                )
+                kept[:, j] = lost
+                table = table._replace(remainders=kept)
+    return table
 
 
 def _numbers(model: BaseEstimator, label: str, data: Any, **options: Any) -> Any:
     if type(data) is np.ndarray and data.dtype.kind in "biuf" and data.ndim == 2 and data.size:
         return data  # nothing to convert, and on a small table the call would outlast the fit
+    if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
+        data = data.astype(float).filled(np.nan)  # or the hidden values would be fitted
     options |= {"ensure_all_finite": False, "estimator": model, "input_name": label}
     try:
         values = check_array(data, dtype="numeric", **options)

@@ -78,8 +78,11 @@ class Bowl:
         reach = np.abs(self.effect).sum(axis=1) / self.flattest
         # A coefficient of zero has no digits to get right: 27 digits of the others must do.
         last_digit = 2.0**-90 * self.steepest * np.linalg.norm(slopes.hi)
+        stride = 1 + int(self.condition**0.5 / 32)  # the test costs as much as a step
 
         def applies(step: Step, costs: list[float]) -> bool:
+            if step.number % stride:
+                return False
             steepness = (step.gradient @ step.gradient) ** 0.5
             steepness += 2.0**-50 * self.steepest * (step.params @ step.params) ** 0.5
             allowed = tolerance * np.abs(start + self.effect @ step.params)
@@ -107,7 +110,7 @@ def fit(
     """
     slopes, p = Doubled(np.zeros((equations.p, 1))), equations.p
     costs, reason = [equations.scatter.hi[p, p] / 2], CONVERGED
-    if len(equations.basis.columns):
+    if equations.rank:
         bowl, reason = Bowl(equations), "restart"
         leg = int(16 * bowl.condition**0.5)
         if limit is None and bowl.condition > WORST_CONDITION:

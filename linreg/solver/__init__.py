@@ -3,5 +3,6 @@
 `routes` takes a `table` and tries the `fast` route: float64 `products`, shared among `threads`,
 with a `correction` if needed. The careful route keeps a `summary` in `doubled` precision, turns it
 into `equations`, picks a `basis` of independent columns, and shares tied slopes by `least_norm`.
-A table with more columns than rows goes by `wide`.
+`dependence` spares it the slow pass when columns are merely redundant, and `uneven` rescues it from
+extreme weights. A `wide` table is first made narrow. `memory` refuses what would not fit.
 """

@@ -62,6 +62,10 @@ class Equations(NamedTuple):
         return len(self.noise)
 
     @property
+    def rank(self) -> int:
+        return len(self.basis.columns)
+
+    @property
     def S(self) -> Doubled:
         return self.scatter[: self.p, : self.p]
 

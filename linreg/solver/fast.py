@@ -64,46 +64,49 @@ class System(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Products] | None:
-    """The fit and the cross-products behind it, or None if the careful route is needed."""
-    system = _factorise(table, fit_intercept)
+def read(table: Table, fit_intercept: bool) -> Products | None:
+    """The float64 cross-products, or None if this route cannot take the table."""
+    if table.is_sparse or table.remainders is not None or len(table.Y) <= table.X.shape[1]:
+        return None
+    products = Products.of(table, fit_intercept)
+    return products if _in_range(table, products) else None
+
+
+@np.errstate(all="ignore")
+def fit(table: Table, products: Products, fit_intercept: bool) -> Fit | None:
+    """The fit, or None if the careful route is needed."""
+    system = _factorise(products, fit_intercept)
     if system is None:
         return None
     errors = system.errors()
-    if not _is_small(table):
+    if not is_small(table):
         found = _fit(system, system.solution, np.zeros_like(errors))
         if _is_accurate(table, system, found, errors):
-            return found, system.products
+            return found
     gain = 2.0**-HALF * len(table.Y) ** 0.5 + ROUNDING * np.linalg.norm(system.drift)
     if table.weights is not None or gain > 1e-3:
         return None
     found = _corrected(table, system)
-    return (found, system.products) if _is_accurate(table, system, found, errors * gain) else None
+    return found if _is_accurate(table, system, found, errors * gain) else None
 
 
 @np.errstate(all="ignore")
-def products(table: Table, fit_intercept: bool) -> Products | None:
-    """The float64 cross-products of a large table, if they are accurate enough by themselves."""
-    system = None if _is_small(table) else _factorise(table, fit_intercept)
+def suffices(table: Table, products: Products, fit_intercept: bool) -> bool:
+    """Whether the cross-products give an accurate fit by themselves, with no correction."""
+    system = _factorise(products, fit_intercept)
     if system is None:
-        return None
+        return False
     found = _fit(system, system.solution, np.zeros_like(system.solution))
-    return system.products if _is_accurate(table, system, found, system.errors()) else None
+    return _is_accurate(table, system, found, system.errors())
 
 
-def _is_small(table: Table) -> bool:
+def is_small(table: Table) -> bool:
     return len(table.Y) * table.width <= SMALL_CELLS
 
 
-def _factorise(table: Table, fit_intercept: bool) -> System | None:
-    n, m = len(table.Y), 1 + table.X.shape[1]
-    if table.is_sparse or n < m:
-        return None
-    found = Products.of(table, fit_intercept)
-    length = np.sqrt(found.matrix.diagonal())
-    size = length + np.abs(found.origin) * length[0]
-    if not _in_range(table, found.origin, length, size):
-        return None
+def _factorise(found: Products, fit_intercept: bool) -> System | None:
+    m = 1 + len(found.precision)
+    length, size = _extent(found)
     scale = np.ldexp(1.0, -np.frexp(length)[1])
     free = length[:m] > 0
     free[0] = fit_intercept
@@ -118,16 +121,22 @@ def _factorise(table: Table, fit_intercept: bool) -> System | None:
     both = dpotrs(lower, np.hstack([right, _probes(m) * free[:, None]]), lower=True)[0]
     solution, drift = both[:, :-PROBES], both[:, -PROBES:]
     # Could the rounding of the stored values be all that tells some columns apart?
-    noise = table.precision * size[1:m] * live[1:]
+    noise = found.precision * size[1:m] * live[1:]
     if not m * noise**2 @ lengths(drift[1:].T) < 0.01:
         return None
     unexplained = np.abs((length * scale)[m:] ** 2 - np.vecdot(right, solution, axis=0)) ** 0.5
     return System(found, scale, lower, free, solution, unexplained, drift)
 
 
-def _in_range(table: Table, origin: np.ndarray, length: np.ndarray, size: np.ndarray) -> bool:
+def _extent(products: Products) -> tuple[np.ndarray, np.ndarray]:
+    """The length of each column, measured from its origin and then from zero."""
+    length = np.sqrt(products.matrix.diagonal())
+    return length, length + np.abs(products.origin) * length[0]
+
+
+def _in_range(table: Table, products: Products) -> bool:
     """Whether float64 held the values and their squares. NaN and infinity fail here too."""
-    m = 1 + table.X.shape[1]
+    m, origin, (length, size) = 1 + table.X.shape[1], products.origin, _extent(products)
     if not (size.max() < 1e120 and length[0] > 1e-60):
         return False
     for values, place in (table.X, slice(1, m)), (table.Y, slice(m, None)):
@@ -171,7 +180,7 @@ def _is_accurate(table: Table, system: System, found: Fit, errors: np.ndarray) -
     m = len(errors)
     sizes = np.abs(np.vstack([found.intercept, found.coef.T]))
     sizes *= system.scale[m:] / system.scale[:m, None]
-    if _is_small(table):
+    if is_small(table):
         return bool((errors <= 1e-14 * sizes).all())
     # Not dtrtrs: at any size it wakes BLAS's threads, which then spin through the next fit.
     wobble = dtrsm(1.0, system.lower, _probes(m) * system.free[:, None], lower=True, trans_a=1)

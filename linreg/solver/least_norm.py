@@ -39,7 +39,10 @@ def _share(recipes: np.ndarray, slopes: np.ndarray) -> tuple[np.ndarray, np.ndar
     """The shortest pair for which kept + recipes @ given = slopes."""
     kept, used = slopes.copy(), recipes.any(axis=1)
     mix = recipes[used]
-    kept[used] = np.linalg.solve(np.eye(len(mix)) + mix @ mix.T, slopes[used])
+    if len(mix) <= mix.shape[1]:
+        kept[used] = np.linalg.solve(np.eye(len(mix)) + mix @ mix.T, slopes[used])
+    else:  # the same answer from a smaller system
+        kept[used] -= mix @ np.linalg.solve(np.eye(mix.shape[1]) + mix.T @ mix, mix.T @ kept[used])
     return kept, recipes.T @ kept
 
 

@@ -30,8 +30,10 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, table: Table) -> "Summary":
         """Summarise a table, a block at a time."""
-        summarise = _of_sparse if table.is_sparse else _of_dense
-        blocks = map(_checked, table.blocks(block_rows(table)))
+        summarise, rows = _of_dense, dense_rows(table)
+        if table.is_sparse and not table.has_huge_integers():
+            summarise, rows = _of_sparse, _sparse_rows(table)
+        blocks = map(_checked, table.blocks(rows))
         return reduce(cls.merge, (summarise(block) for block in blocks if len(block.Y)))
 
     @classmethod
@@ -64,11 +66,13 @@ class Summary(NamedTuple):
         return Moments(n.ldexp(2 * weight), mean.ldexp(columns - weight), scatter)
 
 
-def block_rows(table: Table) -> int:
+def dense_rows(table: Table) -> int:
     """Few enough rows to stay in the cache, and enough to outweigh the cost of a merge."""
-    if table.is_sparse:
-        return 1 + max(2**20, table.width**2) * len(table.Y) // (table.X.nnz + len(table.Y))
     return max(2**16 // table.width, min(16 * table.width, 8192))
+
+
+def _sparse_rows(table: Table) -> int:
+    return 1 + max(2**20, table.width**2) * len(table.Y) // (table.X.nnz + len(table.Y))
 
 
 def exponents_of(sizes: np.ndarray) -> np.ndarray:

@@ -18,6 +18,7 @@ class Table(NamedTuple):
         weights: One for each row, or None.
         precision: For each column of X, the relative rounding of the type it was stored in.
         names: What to call the columns of X in an error.
+        remainders: What X lost when a frame's 64-bit integers became floats. Nearly always None.
     """
 
     X: Any
@@ -25,6 +26,7 @@ class Table(NamedTuple):
     weights: np.ndarray | None
     precision: np.ndarray
     names: Sequence[Any]
+    remainders: np.ndarray | None = None
 
     @classmethod
     def of(cls, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Table":
@@ -52,7 +54,8 @@ class Table(NamedTuple):
     def rows(self, index: Any) -> "Table":
         """The table of some of the rows."""
         weights = None if self.weights is None else self.weights[index]
-        return Table(self.X[index], self.Y[index], weights, self.precision, self.names)
+        remainders = None if self.remainders is None else self.remainders[index]
+        return Table(self.X[index], self.Y[index], weights, self.precision, self.names, remainders)
 
     def blocks(self, size: int) -> list["Table"]:
         """Views of at most `size` rows each."""
@@ -70,12 +73,23 @@ class Table(NamedTuple):
         return columns
 
     def exact_columns(self) -> Doubled:
-        """A copy of the columns that rounds nothing, not even a 64-bit integer."""
+        """A dense copy of the columns that rounds nothing, not even a 64-bit integer."""
+        if self.is_sparse:
+            return self._replace(X=self.X.toarray()).exact_columns()
         columns, p = Doubled(self.columns()), self.X.shape[1]
         for values, place in (self.X, slice(1, p + 1)), (self.Y, slice(p + 1, None)):
             if values.dtype.kind in "iu":
                 columns[:, place] = Doubled.of(values)
+        if self.remainders is not None:
+            columns.lo[:, 1 : p + 1] += self.remainders
         return columns
+
+    def has_huge_integers(self) -> bool:
+        """Whether X or Y is stored as integers, some of them beyond 2⁵³."""
+        return any(
+            values.dtype.kind in "iu" and max(int(values.max()), -int(values.min())) > 2**53
+            for values in (self.X, self.Y)
+        )
 
     def require_finite(self) -> None:
         """Raise a `ValueError` that names the first column with NaN or infinity."""

@@ -1,7 +1,10 @@
 """Least-norm slopes when there are far more columns than rows, without any p × p matrix."""
 
+from collections.abc import Callable
+
 import numpy as np
 
+from linreg.solver import memory
 from linreg.solver.doubled import lengths
 from linreg.solver.equations import RESOLUTION, Fit
 from linreg.solver.summary import exponents_of
@@ -14,41 +17,42 @@ def suits(table: Table) -> bool:
     return p > max(2 * n, 500)
 
 
-def fit(table: Table, fit_intercept: bool) -> Fit:
-    """Find the directions that the rows span, then the shortest slopes that fit along them."""
+def narrowed(table: Table, fit_intercept: bool) -> tuple[Table, Callable[[Fit], Fit]]:
+    """A table of few columns that makes the same predictions, and the way back from its fit."""
+    memory.require(table, cells=10 * len(table.Y) * table.width)
     table.require_finite()
-    table, p = table.with_a_say(), table.X.shape[1]
-    if table.is_sparse:
-        table = table._replace(X=table.X.toarray())
-    centred, mean, units = _centred(table, fit_intercept)
-    X, Y = centred[:, :p], centred[:, p:]
+    table = table.with_a_say()
+    X, mean, units = _centred(table, fit_intercept)
     spread = lengths(X)
-    noise = table.precision * np.hypot(spread, mean[:p]) + RESOLUTION * spread
+    noise = table.precision * np.hypot(spread, mean * len(X) ** 0.5) + RESOLUTION * spread
     live = np.flatnonzero(spread > noise)
-    coef, rank = np.zeros((p, Y.shape[1])), 0
-    if len(live):
-        # Householder QR is accurate for rows of very different sizes if the largest come first.
-        live = live[np.argsort(-np.log2(spread[live]) - units[live])]
-        span = _span(X[:, live] / noise[live])
-        middle, rank = (units[live].max() + units[live].min()) // 2, span.shape[1]
-        Q, R = np.linalg.qr(np.ldexp(X[:, live].T @ span, units[live, None] - middle))
-        coef[live] = np.ldexp(Q @ np.linalg.solve(R.T, span.T @ Y), units[p:] - middle)
-    mean = np.ldexp(mean, units)
-    return Fit(coef.T, mean[p:] - mean[:p] @ coef, rank)
+    # Householder QR is accurate for rows of very different sizes if the largest come first.
+    live = live[np.argsort(-np.log2(spread[live]) - units[live])]
+    X = X[:, live]
+    span = _span(X / noise[live]) if len(live) else np.zeros((len(X), 1))
+
+    def widen(fit: Fit) -> Fit:
+        coef = np.zeros((len(fit.coef), len(units)))
+        if len(live):
+            middle = (units[live].max() + units[live].min()) // 2
+            Q, R = np.linalg.qr(np.ldexp(X.T @ span, units[live, None] - middle))
+            coef[:, live] = np.ldexp(Q @ np.linalg.solve(R.T, fit.coef.T), -middle).T
+        return Fit(coef, fit.intercept - coef @ np.ldexp(mean, units), fit.rank)
+
+    # If the fit passes through every row, the weights make no difference.
+    through_every_row = len(live) and span.shape[1] + fit_intercept == len(X)
+    return Table.of(span, table.Y, None if through_every_row else table.weights), widen
 
 
 def _centred(table: Table, fit_intercept: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """X and Y, centred and weighted, then their means, in units of 2 to the powers given last."""
-    weights = np.ones(len(table.Y)) if table.weights is None else table.weights
-    shares = weights / weights.max()
-    shares /= shares.sum()
-    columns = table.exact_columns()[:, 1:]
-    units = exponents_of(np.abs(columns.hi).max(axis=0))
-    columns = columns.ldexp(-units)
-    origin = columns[shares.argmax()] * float(fit_intercept)
-    values = (columns.hi - origin.hi) + (columns.lo - origin.lo)
-    offset = shares @ values * fit_intercept
-    return (values - offset) * np.sqrt(shares)[:, None], origin.hi + offset, units
+    """X less its mean, then that mean, in units of 2 to the powers given last."""
+    X = table.exact_columns()[:, 1 : 1 + table.X.shape[1]]
+    units = exponents_of(np.abs(X.hi).max(axis=0))
+    X = X.ldexp(-units)
+    origin = X[0] * float(fit_intercept)
+    values = (X.hi - origin.hi) + (X.lo - origin.lo)
+    offset = values.mean(axis=0) * fit_intercept
+    return values - offset, origin.hi + offset, units
 
 
 def _span(X: np.ndarray) -> np.ndarray:

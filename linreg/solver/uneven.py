@@ -1,0 +1,58 @@
+"""Weights so uneven that, even in 30 digits, the light rows vanish beside the heavy ones.
+
+That matters only if the heavy rows leave some slope open. It shows in the rank, which in exact
+arithmetic does not depend on the weights.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from linreg.solver.equations import Equations
+from linreg.solver.summary import Summary
+from linreg.solver.table import Table
+
+WIDEST_GAP = 60  # in powers of two: a wider gap between weights would change no digit of a fit
+WORST_CONDITION = 2.0**72  # leaves 9 of the 30 digits
+
+
+def is_extreme(table: Table) -> bool:
+    """Whether some row that has a say is lighter than another by more than the widest gap."""
+    if (weights := table.weights) is None:
+        return False
+    return bool(weights[weights < np.ldexp(weights.max(), -WIDEST_GAP)].any())
+
+
+def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
+    """The summary's equations or, if those lost the light rows, others with the same solution."""
+    found = Equations.of(summary, fit_intercept)
+    if not is_extreme(table) or _is_sound(found, rank=found.p):
+        return found
+    table = table.with_a_say()
+
+    def weighted(weights: np.ndarray | None) -> Equations:
+        return Equations.of(Summary.of(table._replace(weights=weights)), fit_intercept)
+
+    even = weighted(None)
+    if even.rank + fit_intercept == len(table.Y):
+        return even  # the fit passes through every row, whatever the weights
+    if _is_sound(found, even.rank):
+        return found
+    if _is_sound(closer := weighted(_narrow_gaps(table.weights)), even.rank):
+        return closer
+    raise ValueError(
+        "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
+        "rounding of the heaviest. Bring the weights within a factor of 1e18, or set the "
+        "lightest to zero."
+    )
+
+
+def _is_sound(found: Equations, rank: int) -> bool:
+    return found.rank == rank and np.vdot(found.basis.factor, found.basis.factor) < WORST_CONDITION
+
+
+def _narrow_gaps(weights: Any) -> np.ndarray:
+    """Raise the light weights, so that no gap between one size and the next is too wide."""
+    sizes, place = np.unique(-np.frexp(weights)[1], return_inverse=True)
+    excess = (np.diff(sizes, prepend=sizes[0]) - WIDEST_GAP).clip(0)
+    return np.ldexp(weights, excess.cumsum(dtype=np.int32)[place])
