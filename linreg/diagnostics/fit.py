@@ -103,7 +103,8 @@ class Fit:
         self.line = self.slopes @ self.features
         # Fitting the residuals once more removes what rounding the coefficients left in them.
         self.r = self.remainder(self._weigh(deviations - self.line))
-        terms = np.abs(self.slopes) @ (1 + np.abs(self.basis.mean / self.basis.scale))
+        offsets = np.abs(self.basis.mean / self.basis.scale) * (self.table.precision > 0)
+        terms = np.abs(self.slopes) @ (1 + offsets)
         rounding = EPS * (1 + abs(self.y_mean) / self.y_unit + terms)
         if self.df == 0 or self.r @ self.r <= total_weight * rounding**2:
             self.r[:] = 0

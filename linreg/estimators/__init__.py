@@ -21,7 +21,6 @@ from linreg.estimators.progress import Progress
 from linreg.estimators.tuned_descent import Outcome, Watch
 from linreg.solver import routes, uneven, wide
 from linreg.solver.equations import Equations, Fit
-from linreg.solver.products import Products
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table, require_finite
 
@@ -73,6 +72,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
     Columns that differ only by the rounding of their stored values, or that agree to 13 digits,
     count as dependent. Dependent columns, and more columns than rows, get the least-norm slopes.
+    With more columns than rows and over 200 of them, the digits are those of the largest slope,
+    and beyond 1,000 columns nearly dependent rows cost some.
 
     ```pycon
     >>> from linreg import LinearRegression
@@ -94,7 +95,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         feature_names_in_: Their names, if X was a frame.
     """
 
-    _seen: Products | Summary | None
+    _seen: routes.Seen
 
     def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
@@ -108,7 +109,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
             sample_weight: How many times each row counts. A row of weight zero has no say.
 
         Raises:
-            ValueError: If the data hold NaN, infinity or text, or their shapes do not agree.
+            ValueError: If the data hold NaN, infinity or text, or their shapes do not agree, or
+                some slope depends on rows whose weights are lost beside the heaviest.
             MemoryError: At once, if there are too many columns for the free memory.
         """
         with self._draft() as draft:
@@ -116,7 +118,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
             table = read_table(draft, X, y, sample_weight, reset=True)
             fit, draft._seen = routes.fit(table, self.fit_intercept)
             draft._keep(fit, flat=y.ndim == 1)
-            draft.rank_ = int(fit.rank)
+            draft.rank_ = fit.rank
         return self
 
     def partial_fit(
@@ -128,6 +130,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
         standardised slope. Rows given to an earlier `fit` are included, but it may have kept them
         to 16 digits only: for nearly collinear columns, use `partial_fit` from the first chunk.
+        A row whose weight is below 1e-20 of the heaviest may lose its say.
         """
         with self._draft() as draft:
             first, y = not hasattr(self, "_seen"), read_target(draft, y)
@@ -145,14 +148,9 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         return self
 
     def _earlier(self, chunk: Table) -> Summary:
-        if self._seen is None:
-            raise ValueError(
-                "fit keeps no summary of a table with far more columns than rows. "
-                "Use partial_fit from the first chunk."
-            )
         if (before := np.size(self.intercept_)) != (now := chunk.Y.shape[1]):
             raise ValueError(f"y has {now} targets, but the earlier rows had {before}.")
-        return self._seen.summary() if isinstance(self._seen, Products) else self._seen
+        return routes.recall(self._seen)
 
 
 class GradientDescentRegressor(_LinearModel):
@@ -237,8 +235,8 @@ class GradientDescentRegressor(_LinearModel):
         rules = [stopping.no_improvement(self.patience)] if self.patience else []
         watch: Watch = Progress() if self.verbose else iter
         if self.learning_rate == "auto":
-            if wide.suits(table):
-                narrow, widen = wide.narrowed(table, self.fit_intercept)
+            if wide.is_vast(table) and (shortcut := wide.narrowed(table, self.fit_intercept)):
+                narrow, widen = shortcut
                 outcome = self._descend(narrow)
                 return outcome._replace(fit=widen(outcome.fit))
             summary = routes.summarise(table, self.fit_intercept)

@@ -23,7 +23,10 @@ def read_target(model: BaseEstimator, y: Any) -> np.ndarray:
     if y is None:
         name = type(model).__name__
         raise ValueError(f"{name} requires y to be passed, but the target y is None.")
-    return _numbers(model, "y", y, ensure_2d=False)
+    values = _numbers(model, "y", y, ensure_2d=False)
+    if values.dtype.kind == "f" and getattr(getattr(y, "dtype", None), "kind", "") in ("i", "u"):
+        return np.asarray(y)  # pandas's nullable integers: as floats they could lose digits
+    return values
 
 
 def read_table(model: BaseEstimator, X: Any, y: np.ndarray, weights: Any, reset: bool) -> Table:

@@ -68,6 +68,8 @@ def read(table: Table, fit_intercept: bool) -> Products | None:
     """The float64 cross-products, or None if this route cannot take the table."""
     if table.is_sparse or table.remainders is not None or len(table.Y) <= table.X.shape[1]:
         return None
+    if is_small(table) and table.weights is not None:  # it would need the correction
+        return None
     products = Products.of(table, fit_intercept)
     return products if _in_range(table, products) else None
 

@@ -1,5 +1,7 @@
 """Choose the way to solve a table: fast if that is accurate, and careful if it is not."""
 
+from copy import deepcopy
+
 from linreg import exact
 from linreg.solver import dependence, fast, memory, uneven, wide
 from linreg.solver.equations import Fit
@@ -7,12 +9,16 @@ from linreg.solver.products import Products
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
+Seen = Table | Products | Summary | None
 
-def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Products | Summary | None]:
-    """The least-squares fit, and what would be needed to add more rows to it."""
-    if wide.suits(table):
-        narrow, widen = wide.narrowed(table, fit_intercept)
-        return widen(fit(narrow, fit_intercept)[0]), None
+
+def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Seen]:
+    """The least-squares fit, and whichever is at hand of the things that `recall` can use."""
+    if shortcut := wide.narrowed(table, fit_intercept):
+        narrow, widen = shortcut
+        return widen(fit(narrow, fit_intercept)[0]), None if wide.is_vast(table) else deepcopy(
+            table
+        )
     memory.require(table, cells=6 * table.width**2)
     products = fast.read(table, fit_intercept)
     if products and (found := fast.fit(table, products, fit_intercept)):
@@ -20,6 +26,18 @@ def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Products | Summary | No
     memory.require(table, memory.careful_cells(table))
     summary = _careful_summary(table, products, fit_intercept)
     return exact.fit(uneven.equations(table, summary, fit_intercept)), summary
+
+
+def recall(seen: Seen) -> Summary:
+    """The summary of the rows of an earlier fit, so that more can be added."""
+    if seen is None:
+        raise ValueError(
+            "fit keeps no summary of a table with far more columns than rows. "
+            "Use partial_fit from the first chunk."
+        )
+    if isinstance(seen, Table):
+        return Summary.of(seen)
+    return seen.summary() if isinstance(seen, Products) else seen
 
 
 def summarise(table: Table, fit_intercept: bool) -> Summary:
