@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from linreg.solver.doubled import Doubled
 from linreg.solver.summary import Summary, exponents_of
 from linreg.solver.table import Table
-from linreg.solver.threads import share
+from linreg.solver.threads import multiplies_in_place, share
 
 BLOCK_CELLS = 2**16  # half a megabyte, which stays in a core's own cache
-THIN = 8  # up to this width, BLAS is quicker a column at a time
+THIN = 12  # up to this width, a block is quicker to fill a column at a time
+NARROW, SLICES = 48, 4  # and up to this one, in slices small enough to multiply in place
+TALL_ROWS = 1024
 SAMPLE_ROWS = 64
 
 
@@ -30,6 +32,7 @@ class Products(NamedTuple):
         matrix, *others = share(partial(_accumulate, origin), table.blocks(block_rows(table)))
         for other in others:
             matrix += other
+        np.copyto(matrix, matrix.T, where=~np.tri(len(matrix), dtype=bool))
         return cls(matrix, origin, table.precision)
 
     def summary(self) -> Summary:
@@ -43,7 +46,14 @@ class Products(NamedTuple):
 
 def block_rows(table: Table) -> int:
     """A block fits the cache, unless it must be taller to keep BLAS busy."""
-    return max(BLOCK_CELLS // table.width * (2 if table.width <= THIN else 1), 1024)
+    rows = max(BLOCK_CELLS // table.width, min(6 * table.width, TALL_ROWS))
+    if table.width > NARROW and _by_column(table):  # NumPy copies shorter columns twice
+        rows = max(rows, min(len(table.Y) // 32, 5 * TALL_ROWS))
+    return rows // SLICES * SLICES
+
+
+def _by_column(table: Table) -> bool:
+    return table.width <= THIN or table.X.strides[0] < table.X.strides[1]
 
 
 def _rough_mean(table: Table) -> np.ndarray:
@@ -63,25 +73,39 @@ def _rough_mean(table: Table) -> np.ndarray:
 
 @np.errstate(all="ignore")
 def _accumulate(origin: np.ndarray, blocks: Sequence[Table]) -> np.ndarray:
+    """The blocks' cross-products. Only the lower triangle is sure to be filled."""
     (rows, p), width = blocks[0].X.shape, len(origin)
-    by_column = width <= THIN or blocks[0].X.strides[0] < blocks[0].X.strides[1]
-    buffer = np.ones((rows, width), order="F" if by_column else "C")
+    order: Literal["F", "C"] = "F" if _by_column(blocks[0]) else "C"
+    buffer = np.empty((rows, width), order=order)
+    buffer[:, 0] = 1
     total = np.zeros((width, width))
     for X, Y, weights, *_ in blocks:
         Z = buffer[: len(Y)]
-        _subtract(X, origin[1 : p + 1], Z[:, 1 : p + 1], by_column)
-        _subtract(Y, origin[p + 1 :], Z[:, p + 1 :], True)
+        np.subtract(X, origin[1 : p + 1], out=Z[:, 1 : p + 1], order=order)
+        np.subtract(Y, origin[p + 1 :], out=Z[:, p + 1 :], order="F")
         if weights is not None:
-            Z[:, 0] = 1
-            Z *= np.sqrt(weights)[:, None]
-        if width <= THIN and len(Z) > 1024:
-            for j in range(width):
-                total[j, j:] += np.dot(Z[:, j], Z[:, j:])
-                total[j:, j] = total[j, j:]
-        else:
-            total += np.dot(Z.T, Z)
+            np.sqrt(weights, out=Z[:, 0])
+            Z[:, 1:] *= Z[:, :1]
+        total[0, 0] += len(Z) if weights is None else weights.sum()
+        total[1:] += _products(Z)
     return total
 
 
-def _subtract(values: np.ndarray, origin: np.ndarray, out: np.ndarray, by_column: bool) -> None:
-    np.subtract(values, origin, out=out, order="F" if by_column else "C")
+def _products(Z: np.ndarray) -> np.ndarray:
+    """ZᵀZ without its first row, at least on and below the diagonal.
+
+    BLAS's routine for the whole is slow unless Z is wide. Each call here must release the GIL,
+    which `@` does only if its result is large.
+    """
+    rows, width = Z.shape
+    if width <= THIN and (rows <= TALL_ROWS or multiplies_in_place()):
+        return np.dot(Z[:, 1:].T, Z)
+    if width <= THIN:
+        lower = np.zeros((width - 1, width))
+        for j in range(1, width):
+            lower[j - 1, : j + 1] = np.dot(Z[:, j], Z[:, : j + 1])
+        return lower
+    if width <= NARROW and rows % SLICES == 0 and multiplies_in_place():
+        slices = Z.reshape(SLICES, -1, width)
+        return (slices[:, :, 1:].mT @ slices).sum(axis=0)
+    return np.dot(Z.T, Z)[1:]

@@ -11,26 +11,36 @@ from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-Item = TypeVar("Item")
+from linreg.solver.table import Table
+
 Result = TypeVar("Result")
 
-BLOCKS_PER_THREAD = 8  # fewer would not repay the thread, or the memory of its buffer
+CELLS_PER_THREAD = 2**21  # less work would not repay the thread, or the memory of its buffer
 
 # The limit belongs to the whole process: overlapping fits would restore each other's value.
 _limit_lock = Lock()
 
 
-def share(work: Callable[[Sequence[Item]], Result], blocks: Sequence[Item]) -> list[Result]:
+def share(work: Callable[[Sequence[Table]], Result], blocks: Sequence[Table]) -> list[Result]:
     """Give each thread a run of the blocks. There are no more threads than BLAS was allowed."""
     if len(blocks) == 1:
         return [work(blocks)]
+    width = blocks[0].width
+    effort = len(blocks) * len(blocks[0].Y) * width * (1 + width / 16)  # wide rows cost more
     with _limit_lock:
         allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
-        count = max(1, min(allowed, len(blocks) // BLOCKS_PER_THREAD))
+        count = max(1, min(allowed, len(blocks), int(effort // CELLS_PER_THREAD)))
         ends = [len(blocks) * k // count for k in range(count + 1)]
         with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
             others = [pool.submit(work, blocks[ends[k] : ends[k + 1]]) for k in range(1, count)]
             return [work(blocks[: ends[1]]), *(other.result() for other in others)]
+
+
+@cache
+def multiplies_in_place() -> bool:
+    """Whether BLAS can multiply small matrices without first copying them: OpenBLAS on AVX-512."""
+    kernels = {getattr(library, "architecture", None) for library in _blas().lib_controllers}
+    return bool(kernels & {"SkylakeX", "Cooperlake", "SapphireRapids"})
 
 
 @cache

@@ -1,0 +1,22 @@
+"""The quick pass multiplies in several ways, by the table's shape and the processor."""
+
+import numpy as np
+import pytest
+
+from linreg.solver import products
+from linreg.solver.table import Table
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", [(7, 2), (50_001, 1), (12_003, 9), (7_001, 20), (2_001, 70)])
+def test_every_way_gives_the_same_products(monkeypatch, shape, weighted, order, in_place):
+    monkeypatch.setattr(products, "multiplies_in_place", lambda: in_place)
+    random = np.random.default_rng(0)
+    X, y = np.asarray(random.normal(5, 1, shape), order=order), random.normal(size=(shape[0], 2))
+    weights = random.uniform(size=len(y)) if weighted else None
+    found = products.Products.of(Table.of(X, y, weights), fit_intercept=True)
+    Z = np.c_[np.ones(len(y)), X, y] - found.origin
+    expected = Z.T * (weights if weighted else 1) @ Z
+    np.testing.assert_allclose(found.matrix, expected, atol=1e-12 * len(y))
