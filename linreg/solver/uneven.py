@@ -1,19 +1,22 @@
 """Weights so uneven that, even in 30 digits, the light rows vanish beside the heavy ones.
 
 That matters only if the heavy rows leave some slope open. It shows in the rank, which in exact
-arithmetic does not depend on the weights.
+arithmetic does not depend on the weights, or in a column that varies among the light rows alone.
 """
 
 from typing import Any
 
 import numpy as np
 
+from linreg.solver.basis import refine
+from linreg.solver.doubled import lengths
 from linreg.solver.equations import Equations
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
 WIDEST_GAP = 60  # in powers of two: a wider gap between weights would change no digit of a fit
 WORST_CONDITION = 2.0**72  # leaves 9 of the 30 digits
+FAINT = 40  # in powers of two: a slope this far below the others could pass for rounding
 
 
 def is_extreme(table: Table) -> bool:
@@ -26,7 +29,7 @@ def is_extreme(table: Table) -> bool:
 def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
     """The summary's equations or, if those lost the light rows, others with the same solution."""
     found = Equations.of(summary, fit_intercept)
-    if not is_extreme(table) or _is_sound(found, rank=found.p):
+    if not is_extreme(table) or (_has_rank(found, found.p) and not _faint(found).any()):
         return found
     table = table.with_a_say()
 
@@ -36,9 +39,9 @@ def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
     even = weighted(None)
     if even.rank + fit_intercept == len(table.Y):
         return even  # the fit passes through every row, whatever the weights
-    if _is_sound(found, even.rank):
+    if _is_sound(found, even):
         return found
-    if _is_sound(closer := weighted(_narrow_gaps(table.weights)), even.rank):
+    if _is_sound(closer := weighted(_narrow_gaps(table.weights)), even):
         return closer
     raise ValueError(
         "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
@@ -47,7 +50,22 @@ def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
     )
 
 
-def _is_sound(found: Equations, rank: int) -> bool:
+def _is_sound(found: Equations, even: Equations) -> bool:
+    """Whether the weighted equations still see everything that the unweighted ones do."""
+    shrinkage = even.exponents - found.exponents
+    light = shrinkage[: found.p] - shrinkage[found.p :].min() > FAINT
+    return _has_rank(found, even.rank) and not (light & _faint(found)).any()
+
+
+def _faint(found: Equations) -> np.ndarray:
+    """Which independent columns have next to no slope, in standard units."""
+    slopes = refine(found.S, found.basis.factor, found.right).hi
+    faint = (np.abs(slopes) < 2.0**-FAINT * lengths(slopes)).any(axis=1)
+    faint[found.basis.others] = False
+    return faint
+
+
+def _has_rank(found: Equations, rank: int) -> bool:
     return found.rank == rank and np.vdot(found.basis.factor, found.basis.factor) < WORST_CONDITION
 
 

@@ -138,6 +138,19 @@ def test_weights_cannot_change_a_fit_through_every_row(features, seed):
     assert_allclose(model.coef_, LinearRegression().fit(X, y).coef_, 1e-9)
 
 
+@both
+@pytest.mark.parametrize("levels", [[0, 1, 2], [1, 2], [0, 1]])
+def test_a_level_seen_only_in_very_light_rows_is_fitted(model, levels):
+    level = np.arange(30) % 3
+    X, y = np.eye(3)[level][:, levels], np.random.default_rng(0).normal(size=30)
+    if model is GradientDescentRegressor and 2 not in levels:
+        with pytest.raises(ValueError, match="LinearRegression"):
+            model().fit(X, y, np.where(level == 2, 1e-70, 1))
+    else:
+        found = model().fit(X, y, np.where(level == 2, 1e-70, 1))
+        assert_allclose(found.predict(X[:3]), y.reshape(-1, 3).mean(axis=0), 1e-6)
+
+
 def test_weights_that_drown_the_rows_needed_are_refused():
     with pytest.raises(ValueError, match="too uneven"):
         LinearRegression().fit(*correlated(12, 6), 1e-15 ** np.arange(12))
