@@ -73,7 +73,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
     Columns that differ only by the rounding of their stored values, or that agree to 13 digits,
     count as dependent. Dependent columns, and more columns than rows, get the least-norm slopes.
     With more columns than rows and over 200 of them, the digits are those of the largest slope,
-    and beyond 1,000 columns nearly dependent rows cost some.
+    and beyond 1,000 columns nearly dependent rows cost some. To add rows to such a table, use
+    `partial_fit` from the first chunk.
 
     ```pycon
     >>> from linreg import LinearRegression
@@ -96,6 +97,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
     """
 
     _seen: routes.Seen
+    _extreme_weights: list[float]
 
     def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
@@ -117,6 +119,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
             y = read_target(draft, y)
             table = read_table(draft, X, y, sample_weight, reset=True)
             fit, draft._seen = routes.fit(table, self.fit_intercept)
+            draft._extreme_weights = uneven.extremes(table)
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
         return self
@@ -130,7 +133,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
         standardised slope. Rows given to an earlier `fit` are included, but it may have kept them
         to 16 digits only: for nearly collinear columns, use `partial_fit` from the first chunk.
-        A row whose weight is below 1e-20 of the heaviest may lose its say.
+        Weights more than 1e18 apart are refused if the heavy rows alone leave some slope open.
         """
         with self._draft() as draft:
             first, y = not hasattr(self, "_seen"), read_target(draft, y)
@@ -142,7 +145,12 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
                 return self
             summary = routes.summarise(table, self.fit_intercept)
             draft._seen = summary if first else self._earlier(table).merge(summary)
-            fit = exact.fit(Equations.of(draft._seen, self.fit_intercept))
+            weights_seen = uneven.extremes(table) + ([] if first else self._extreme_weights)
+            draft._extreme_weights = [min(weights_seen), max(weights_seen)]
+            equations = Equations.of(draft._seen, self.fit_intercept)
+            if uneven.may_have_lost_rows(equations, weights_seen):
+                raise ValueError(uneven.TOO_UNEVEN)
+            fit = exact.fit(equations)
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
         return self

@@ -61,7 +61,8 @@ def _with_whole_integers(table: Table, frame: Any, integers: np.ndarray) -> Tabl
 
 
 def _numbers(model: BaseEstimator, label: str, data: Any, **options: Any) -> Any:
-    if type(data) is np.ndarray and data.dtype.kind in "biuf" and data.ndim == 2 and data.size:
+    is_plain = type(data) is np.ndarray and data.dtype.kind in "biuf" and data.size
+    if is_plain and data.ndim == (2 if label == "X" else 1):
         return data  # nothing to convert, and on a small table the call would outlast the fit
     if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
         data = data.astype(float).filled(np.nan)  # or the hidden values would be fitted

@@ -6,6 +6,7 @@ route gives up, and `linreg.exact` takes over.
 """
 
 import math
+from contextlib import nullcontext
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,10 +19,12 @@ from linreg.solver.doubled import HALF, leading, lengths, two_product
 from linreg.solver.equations import Fit
 from linreg.solver.products import Products
 from linreg.solver.table import Table
+from linreg.solver.threads import one_blas_thread
 
 ROUNDING = 4e-15  # of a long float64 dot product, relative to the lengths of its two columns
 SMALL_CELLS = 2**15  # a table this small gets every digit, because the correction is cheap
 PROBES = 8
+THREADED = 48  # LAPACK keeps to one thread by itself on a smaller matrix
 
 
 class System(NamedTuple):
@@ -116,11 +119,13 @@ def _factorise(found: Products, fit_intercept: bool) -> System | None:
     left = found.matrix[:m, :m] * live
     left *= live[:, None]
     left.flat[:: m + 1] += ~free
-    lower, failed = dpotrf(left.T, lower=True, overwrite_a=True, clean=False)
-    if failed:
-        return None
     right = found.matrix[:m, m:] * scale[m:] * live[:, None]
-    both = dpotrs(lower, np.hstack([right, _probes(m) * free[:, None]]), lower=True)[0]
+    # SciPy has its own BLAS, whose threads would fight NumPy's for the cores.
+    with one_blas_thread() if m > THREADED else nullcontext():
+        lower, failed = dpotrf(left.T, lower=True, overwrite_a=True, clean=False)
+        if failed:
+            return None
+        both = dpotrs(lower, np.hstack([right, _probes(m) * free[:, None]]), lower=True)[0]
     solution, drift = both[:, :-PROBES], both[:, -PROBES:]
     # Could the rounding of the stored values be all that tells some columns apart?
     noise = found.precision * size[1:m] * live[1:]

@@ -1,7 +1,5 @@
 """Choose the way to solve a table: fast if that is accurate, and careful if it is not."""
 
-from copy import deepcopy
-
 from linreg import exact
 from linreg.solver import dependence, fast, memory, uneven, wide
 from linreg.solver.equations import Fit
@@ -9,16 +7,14 @@ from linreg.solver.products import Products
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
-Seen = Table | Products | Summary | None
+Seen = Products | Summary | None
 
 
 def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Seen]:
     """The least-squares fit, and whichever is at hand of the things that `recall` can use."""
     if shortcut := wide.narrowed(table, fit_intercept):
         narrow, widen = shortcut
-        return widen(fit(narrow, fit_intercept)[0]), None if wide.is_vast(table) else deepcopy(
-            table
-        )
+        return widen(fit(narrow, fit_intercept)[0]), None
     memory.require(table, cells=6 * table.width**2)
     products = fast.read(table, fit_intercept)
     if products and (found := fast.fit(table, products, fit_intercept)):
@@ -32,11 +28,9 @@ def recall(seen: Seen) -> Summary:
     """The summary of the rows of an earlier fit, so that more can be added."""
     if seen is None:
         raise ValueError(
-            "fit keeps no summary of a table with far more columns than rows. "
+            "fit keeps no summary of a large table with more columns than rows. "
             "Use partial_fit from the first chunk."
         )
-    if isinstance(seen, Table):
-        return Summary.of(seen)
     return seen.summary() if isinstance(seen, Products) else seen
 
 

@@ -128,9 +128,13 @@ def _of_sparse(block: Table) -> Summary:
     if block.weights is not None:
         values = values * roots[row]
 
+    def matrix(entries: np.ndarray) -> Any:
+        stored = sparse.csr_array((entries, column, table.indptr), table.shape, copy=True)
+        stored.eliminate_zeros()  # the later slices of a dummy are all zero
+        return stored
+
     def multiply(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        left, right = (sparse.csr_array((v, column, table.indptr), table.shape) for v in (a, b))
-        return (left.T @ right).toarray()
+        return (matrix(a).T @ matrix(b)).toarray()
 
     parts = slices(values, lambda v: np.sqrt(np.bincount(column, v * v))[column])
     products = _cross_products(parts, multiply)

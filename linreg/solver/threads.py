@@ -3,8 +3,9 @@
 BLAS cannot split the product of a thin block well, and NumPy's own loops never use a second core.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from threading import Lock
 from typing import TypeVar
@@ -27,13 +28,21 @@ def share(work: Callable[[Sequence[Table]], Result], blocks: Sequence[Table]) ->
         return [work(blocks)]
     width = blocks[0].width
     effort = len(blocks) * len(blocks[0].Y) * width * (1 + width / 16)  # wide rows cost more
-    with _limit_lock:
-        allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
+    with one_blas_thread() as allowed:
         count = max(1, min(allowed, len(blocks), int(effort // CELLS_PER_THREAD)))
         ends = [len(blocks) * k // count for k in range(count + 1)]
-        with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
+        with ThreadPoolExecutor(count) as pool:
             others = [pool.submit(work, blocks[ends[k] : ends[k + 1]]) for k in range(1, count)]
             return [work(blocks[: ends[1]]), *(other.result() for other in others)]
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[int]:
+    """Hold BLAS to one thread, and give the number that it was allowed before."""
+    with _limit_lock:
+        allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
+        with _blas().limit(limits=1):
+            yield allowed
 
 
 @cache

@@ -17,19 +17,34 @@ from linreg.solver.table import Table
 WIDEST_GAP = 60  # in powers of two: a wider gap between weights would change no digit of a fit
 WORST_CONDITION = 2.0**72  # leaves 9 of the 30 digits
 FAINT = 40  # in powers of two: a slope this far below the others could pass for rounding
+TOO_UNEVEN = (
+    "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
+    "rounding of the heaviest. Bring the weights within a factor of 1e18, or set the "
+    "lightest to zero."
+)
 
 
-def is_extreme(table: Table) -> bool:
-    """Whether some row that has a say is lighter than another by more than the widest gap."""
+def extremes(table: Table) -> list[float]:
+    """The least and the greatest weight among the rows that have a say."""
     if (weights := table.weights) is None:
-        return False
-    return bool(weights[weights < np.ldexp(weights.max(), -WIDEST_GAP)].any())
+        return [1.0, 1.0]
+    return [weights.min(where=weights > 0, initial=np.inf), weights.max()]
+
+
+def is_extreme(weights: list[float]) -> bool:
+    """Whether one weight is lighter than another by more than the widest gap."""
+    return bool(min(weights) < np.ldexp(max(weights), -WIDEST_GAP))
+
+
+def may_have_lost_rows(found: Equations, weights: list[float]) -> bool:
+    """Whether light rows could have settled something that these equations leave open."""
+    return is_extreme(weights) and not (_has_rank(found, found.p) and not _faint(found).any())
 
 
 def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
     """The summary's equations or, if those lost the light rows, others with the same solution."""
     found = Equations.of(summary, fit_intercept)
-    if not is_extreme(table) or (_has_rank(found, found.p) and not _faint(found).any()):
+    if not may_have_lost_rows(found, extremes(table)):
         return found
     table = table.with_a_say()
 
@@ -43,11 +58,7 @@ def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
         return found
     if _is_sound(closer := weighted(_narrow_gaps(table.weights)), even):
         return closer
-    raise ValueError(
-        "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
-        "rounding of the heaviest. Bring the weights within a factor of 1e18, or set the "
-        "lightest to zero."
-    )
+    raise ValueError(TOO_UNEVEN)
 
 
 def _is_sound(found: Equations, even: Equations) -> bool:

@@ -1,5 +1,7 @@
 """Both estimators against exact arithmetic, on small tables and on those that go faster."""
 
+import pickle
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -170,9 +172,20 @@ def test_wide_duplicates_in_large_units_share_equally():
     assert_allclose(first, second, 1e-12)
 
 
-def test_rows_can_be_added_to_a_wide_fit():
+def test_a_wide_fit_keeps_no_rows_so_adding_some_must_start_with_partial_fit():
     X, y = correlated(12, 250)
-    first = X[:6].copy()
-    model = LinearRegression().fit(first, y[:6])
-    first[:] = 0
-    assert_allclose(model.partial_fit(X[6:], y[6:]).predict(X), y, 1e-11)
+    model = LinearRegression().fit(X[:6], y[:6])
+    assert len(pickle.dumps(model)) < X[:2].nbytes
+    with pytest.raises(ValueError, match="partial_fit from the first chunk"):
+        model.partial_fit(X[6:], y[6:])
+    streamed = LinearRegression().partial_fit(X[:6], y[:6]).partial_fit(X[6:], y[6:])
+    assert_allclose(streamed.coef_, LinearRegression().fit(X, y).coef_, atol=1e-10)
+
+
+def test_partial_fit_refuses_to_lose_light_rows_that_settle_a_slope():
+    X, y = correlated(40, 3)
+    model = LinearRegression().partial_fit(X[:30], y[:30])
+    with pytest.raises(ValueError, match="too uneven"):
+        model.partial_fit(X[30:32], y[30:32], 1e40)
+    model.partial_fit(X[30:], y[30:], 1e40)  # ten heavy rows settle every slope themselves
+    assert_allclose(model.coef_, LinearRegression().fit(X[30:], y[30:]).coef_, 1e-9)
