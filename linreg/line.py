@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linreg.descent import Step, descend
-from linreg.shapes import checked
+from linreg.shapes import checked, trusted
 
 
 @checked
@@ -43,8 +43,8 @@ def steps(
 ) -> Iterator[Step]:
     """Gradient descent on the line's cost, from start = (w, b)."""
     return descend(
-        lambda params: cost(x, y, *params),
-        lambda params: gradient(x, y, *params),
+        trusted(lambda params: cost(x, y, *params)),
+        trusted(lambda params: gradient(x, y, *params)),
         np.array(start, dtype=float),
         learning_rate,
     )

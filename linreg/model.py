@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from linreg.descent import Step, Update, descend, update
-from linreg.shapes import checked
+from linreg.shapes import checked, trusted
 
 
 @checked
@@ -38,8 +38,8 @@ def steps(
 ) -> Iterator[Step]:
     """Gradient descent from zero. The parameters are the weights, then b."""
     return descend(
-        lambda params: cost(X, y, params[:-1], params[-1]),
-        lambda params: gradient(X, y, params[:-1], params[-1]),
+        trusted(lambda params: cost(X, y, params[:-1], params[-1])),
+        trusted(lambda params: gradient(X, y, params[:-1], params[-1])),
         np.zeros(X.shape[1] + 1),
         learning_rate,
         update,

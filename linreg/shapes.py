@@ -1,7 +1,7 @@
 """Input checks for the book's functions, kept apart so that each reads like its equation."""
 
-import math
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
@@ -9,6 +9,8 @@ import numpy as np
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+_is_trusted = ContextVar("is_trusted", default=False)
 
 
 def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -20,6 +22,8 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
 
     @wraps(function)
     def with_checks(*args: Any, **kwargs: Any) -> Result:
+        if _is_trusted.get():
+            return function(*args, **kwargs)
         if len(args) > len(names) or kwargs.keys() & names[: len(args)]:
             return function(*args, **kwargs)  # Python words this TypeError best
         given = dict(zip(names, args, strict=False)) | kwargs
@@ -30,10 +34,21 @@ def checked(function: Callable[Arguments, Result]) -> Callable[Arguments, Result
     return with_checks
 
 
-def floats(name: str, values: Any) -> Any:
+def trusted(function: Callable[[np.ndarray], Result]) -> Callable[[np.ndarray], Result]:
+    """Skip the checks inside a descent's cost or gradient: its data were checked at the start."""
+
+    def unchecked(params: np.ndarray) -> Result:
+        token = _is_trusted.set(True)
+        try:
+            return function(params)
+        finally:
+            _is_trusted.reset(token)
+
+    return unchecked
+
+
+def floats(name: str, values: Any) -> np.ndarray:
     """The values as float64, or an error that names them if any is not a finite number."""
-    if isinstance(values, float) and math.isfinite(values):  # w and b, at every step of a descent
-        return np.float64(values)
     try:
         array = np.asarray(values, dtype=float)
     except ValueError as error:

@@ -12,8 +12,9 @@ from linreg.solver.table import Table
 from linreg.solver.threads import multiplies_in_place, share
 
 BLOCK_CELLS = 2**16  # half a megabyte, which stays in a core's own cache
-THIN = 12  # up to this width, a block is quicker to fill a column at a time
-NARROW, SLICES = 48, 4  # and up to this one, in slices small enough to multiply in place
+LARGE_BLOCK_CELLS = 100_000  # for a table large enough not to notice the memory
+THIN = 11  # up to this width, a block is quicker to fill a column at a time
+NARROW, SLICES = 40, 4  # and up to this one, in slices small enough to multiply in place
 TALL_ROWS = 1024
 SAMPLE_ROWS = 64
 
@@ -46,7 +47,8 @@ class Products(NamedTuple):
 
 def block_rows(table: Table) -> int:
     """A block fits the cache, unless it must be taller to keep BLAS busy."""
-    rows = max(BLOCK_CELLS // table.width, min(6 * table.width, TALL_ROWS))
+    cells = LARGE_BLOCK_CELLS if len(table.Y) * table.width > 2**23 else BLOCK_CELLS
+    rows = max(cells // table.width, min(6 * table.width, TALL_ROWS))
     if table.width > NARROW and _by_column(table):  # NumPy copies shorter columns twice
         rows = max(rows, min(len(table.Y) // 32, 5 * TALL_ROWS))
     return rows // SLICES * SLICES

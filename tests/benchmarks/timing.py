@@ -1,13 +1,15 @@
 """Time rivals side by side."""
 
+import random
 import time
 
 
 def best(calls, rounds):
     """Milliseconds for each named call: the best of several interleaved rounds."""
     times = {name: [] for name in calls}
+    shuffler = random.Random(0)  # or one rival would always inherit another's tidying up
     for _ in range(rounds):
-        for name, call in calls.items():
+        for name, call in shuffler.sample(list(calls.items()), len(calls)):
             time.sleep(0.15 * (rounds < 10))  # let the last rival's threads stop spinning
             start = time.perf_counter()
             call()
