@@ -65,7 +65,7 @@ def _numbers(model: BaseEstimator, label: str, data: Any, **options: Any) -> Any
     if is_plain and data.ndim == (2 if label == "X" else 1):
         return data  # nothing to convert, and on a small table the call would outlast the fit
     if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
-        data = data.astype(float).filled(np.nan)  # or the hidden values would be fitted
+        data = np.ma.filled(data.astype(float), np.nan)  # or the hidden values would be fitted
     options |= {"ensure_all_finite": False, "estimator": model, "input_name": label}
     try:
         values = check_array(data, dtype="numeric", **options)

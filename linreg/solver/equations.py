@@ -85,7 +85,7 @@ class Equations(NamedTuple):
         recipes, blur = self.basis.recipes, self.blur()
         doubtful = np.abs(recipes.hi) <= lengths(self.basis.factor.T)[:, None] * blur
         traces = recipes.hi * doubtful
-        harmless = np.vecdot(traces, self.S.hi @ traces, axis=0) <= 4 * blur**2
+        harmless = np.vecdot(traces.T, (self.S.hi @ traces).T) <= 4 * blur**2
         return recipes * ~(doubtful & harmless)
 
     def intercepts(self, slopes: Doubled, mean: Doubled) -> np.ndarray:

@@ -131,7 +131,7 @@ def _factorise(found: Products, fit_intercept: bool) -> System | None:
     noise = found.precision * size[1:m] * live[1:]
     if not m * noise**2 @ lengths(drift[1:].T) < 0.01:
         return None
-    unexplained = np.abs((length * scale)[m:] ** 2 - np.vecdot(right, solution, axis=0)) ** 0.5
+    unexplained = np.abs((length * scale)[m:] ** 2 - np.vecdot(right.T, solution.T)) ** 0.5
     return System(found, scale, lower, free, solution, unexplained, drift)
 
 
