@@ -80,22 +80,22 @@ plugins:
 nav:
   - Home: index.md
   - "Part I: one feature":
-      - goal.md
-      - cost.md
-      - gradient-descent.md
-      - derivative-rules.md
-      - one-point.md
-      - all-points.md
-      - stopping.md
-      - from-scratch.md
+      - The goal: goal.md
+      - The cost: cost.md
+      - Gradient descent: gradient-descent.md
+      - Derivative rules: derivative-rules.md
+      - One point: one-point.md
+      - All the points: all-points.md
+      - When to stop: stopping.md
+      - From scratch: from-scratch.md
   - "Part II: real data":
-      - many-features.md
-      - scaling.md
-      - exact-solution.md
-      - new-data.md
-      - assumptions.md
-      - uncertainty.md
-      - large-data.md
+      - Many features: many-features.md
+      - Scaling: scaling.md
+      - The exact solution: exact-solution.md
+      - New data: new-data.md
+      - Assumptions: assumptions.md
+      - Uncertainty: uncertainty.md
+      - Large data: large-data.md
   - Recipes:
       - recipes/your-own-csv.md
       - recipes/pipeline.md

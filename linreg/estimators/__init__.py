@@ -78,8 +78,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
     ```pycon
     >>> from linreg import LinearRegression
-    >>> dollars_and_rate = [[20_000, 0.01], [90_000, 0.07], [150_000, 0.02], [60_000, 0.04]]
-    >>> model = LinearRegression().fit(dollars_and_rate, [410, 370, 640, 400])
+    >>> X = [[20e3, 0.01], [90e3, 0.07], [150e3, 0.02], [60e3, 0.04]]
+    >>> model = LinearRegression().fit(X, [410, 370, 640, 400])
     >>> model.coef_.round(6).tolist(), model.rank_
     ([0.002, -3000.0], 2)
 
@@ -173,7 +173,8 @@ class GradientDescentRegressor(_LinearModel):
 
     ```pycon
     >>> from linreg import GradientDescentRegressor
-    >>> model = GradientDescentRegressor().fit([[700], [1500], [3500]], [158e3, 270e3, 550e3])
+    >>> area, price = [[700], [1500], [3500]], [158e3, 270e3, 550e3]
+    >>> model = GradientDescentRegressor().fit(area, price)
     >>> model.coef_.round(3).tolist(), model.stop_reason_
     ([140.0], 'small error')
 
