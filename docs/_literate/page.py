@@ -141,7 +141,8 @@ def code_html(code: str, language: str, output: str) -> str:
     """Highlighted code, and under it what it printed."""
     coloured = highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True))
     printed = f'<pre class="output"><samp>{escape(output)}</samp></pre>' if output else ""
-    return f'<pre class="source"><code>{coloured.rstrip()}</code></pre>{printed}'
+    # The span hides the block from Material's script, which is slow to set up each `pre > code`.
+    return f'<pre class="source"><span><code>{coloured.rstrip()}</code></span></pre>{printed}'
 
 
 def _without_math(text: str) -> tuple[str, list[str]]:
