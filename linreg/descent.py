@@ -12,7 +12,7 @@ Loop = TypeVar("Loop", bound=Callable[..., Iterator["Step"]])
 
 
 class Step(NamedTuple):
-    """Where a descent stands after `number` updates."""
+    """Where a descent stands after `number` updates: its `params`, `cost` and `gradient`."""
 
     number: int
     params: np.ndarray

@@ -16,7 +16,7 @@ class Rule(NamedTuple):
 
 
 class Run(NamedTuple):
-    """Where a descent ended, after how many updates, and why."""
+    """How a descent ended: its `params`, its number of `steps`, the `reason`, and all `costs`."""
 
     params: np.ndarray
     steps: int
