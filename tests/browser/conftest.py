@@ -11,10 +11,12 @@ from threading import Thread
 
 import pytest
 from bs4 import BeautifulSoup
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 SUB_PATH = "/some/book/"  # GitHub Pages serves a project below the top of its host
+
+expect.set_options(timeout=30_000)  # only a failure waits so long, and CI's cores may be busy
 
 
 class Handler(SimpleHTTPRequestHandler):

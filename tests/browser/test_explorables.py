@@ -18,6 +18,12 @@ YEARS, PAY = salaries()
 BEST = np.polyfit(YEARS, PAY, 1)
 PHONE = {"viewport": {"width": 375, "height": 740}, "has_touch": True, "is_mobile": True}
 BUDGET = 20_000  # bytes of script, style and data on one page, gzipped
+# A font that arrives late rewraps the text above, which a test would take for a scroll.
+SCROLL_TO = """async (figure) => {
+  figure.scrollIntoView({block: "center"});
+  await document.fonts.ready;
+  for (const frame of [1, 2]) await new Promise(requestAnimationFrame);
+}"""
 
 
 class Place(NamedTuple):
@@ -45,7 +51,7 @@ class Explorable:
         self.figure = page.locator(f"figure.live[data-explorable={name}]")
         self.readout = self.figure.locator(".readout")
         self.control = self.slider(PLACES[name].control)
-        self.figure.evaluate("figure => figure.scrollIntoView({block: 'center'})")
+        self.figure.evaluate(SCROLL_TO)
 
     def slider(self, name):
         return self.figure.get_by_role("slider", name=name)

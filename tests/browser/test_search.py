@@ -34,7 +34,7 @@ def search(page, words):
     expect(page.locator(RESULTS)).to_have_count(0)
     box.fill(words)
     box.press("End")
-    expect(page.locator(RESULTS).first).to_be_visible(timeout=15_000)
+    expect(page.locator(RESULTS).first).to_be_visible()
     return page.locator(RESULTS)
 
 
