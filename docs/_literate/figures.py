@@ -16,6 +16,9 @@ plt.switch_backend("agg")
 for font in Path(__file__).with_name("fonts").glob("*.ttf"):
     font_manager.fontManager.addfont(font)
 INLINE = {"font.family": ["Book Sans", "DejaVu Sans"], "svg.hashsalt": "-"}
+SAME_CLIP = re.compile(r"(<g clip-path[^>]*>)<use [^>]*></g>(?:\1<use [^>]*></g>)+")
+PLACE = r' x="[^"]*" y="[^"]*"'
+SAME_DOTS = re.compile(rf'(<use href="[^"]*"){PLACE}([^>]*>)(?:\1{PLACE}\2)+')
 
 
 def style() -> AbstractContextManager[None]:
@@ -38,12 +41,33 @@ def take_svg(name: str, alt: str) -> str:
 def inline(svg: str, name: str, alt: str) -> str:
     """An SVG file, fit to stand in a page. Its ids start with `name`, to stay unique."""
     svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg, flags=re.DOTALL)
-    width, height, body = re.findall(r'(?s)<svg .*?viewBox="0 0 (.*?) (.*?)".*?>(.*)', svg)[0]
+    box, body = re.findall(r'<svg .*?(viewBox=".*?").*?>(.*)', svg, flags=re.DOTALL)[0]
     body = re.sub(r"<[^>]*>", lambda tag: _tidy(tag[0], name), body)
-    body = re.sub(r">\s*\n\s*<", "><", body).strip()
-    # The ratio holds the figure's place until it is drawn, so that the page does not move.
-    size = f'viewBox="0 0 {width} {height}" style="aspect-ratio: {width} / {height}"'
-    return f'<svg class="plot" role="img" aria-label="{escape(alt)}" {size}>{body}'
+    body = _without_bare_groups(re.sub(r">\s*\n\s*<", "><", body).strip())
+    body = SAME_CLIP.sub(lambda dots: dots[0].replace(f"</g>{dots[1]}", ""), body)
+    body = SAME_DOTS.sub(lambda dots: _as_markers(dots, f"{name}-dots{dots.start()}"), body)
+    return f'<svg class="plot" role="img" aria-label="{escape(alt)}" {box}>{body}'
+
+
+def _without_bare_groups(body: str) -> str:
+    opened = []
+
+    def unless_bare(tag: re.Match[str]) -> str:
+        if tag[0] != "</g>":
+            opened.append(tag[0])
+        opening = opened.pop() if tag[0].endswith(("</g>", "/>")) else tag[0]
+        return "" if opening == "<g>" else tag[0]
+
+    return re.sub(r"</?g\b[^>]*>", unless_bare, body)
+
+
+def _as_markers(dots: re.Match[str], name: str) -> str:
+    """Many like dots as the corners of one unseen line: a browser is slow to style each `<use>`."""
+    points = " ".join(map(",".join, re.findall(r' x="(.*?)" y="(.*?)"', dots[0])))
+    return (
+        f'<marker id="{name}" markerUnits="userSpaceOnUse" overflow="visible">{dots[1]}{dots[2]}'
+        f'</marker><polyline points="{points}" style="fill: none; marker: url(#{name})"/>'
+    )
 
 
 def _tidy(tag: str, name: str) -> str:

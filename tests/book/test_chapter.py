@@ -148,3 +148,14 @@ def test_stale_output_is_rewritten_and_nothing_else(write):
     """
     stale = refreshed(write(template.format(41, 4)))
     assert stale == write(template.format(42, 3)).read_text()
+
+
+@pytest.mark.parametrize("draw", ["plot(x, x, 'o')", "scatter(x, x, linewidths=0)"])
+def test_a_cloud_of_dots_is_one_element(run, draw):
+    cloud = f"x = range(500)\nplt.{draw}\nplt.axis('off')"
+    text = FIGURE.replace('plt.plot([0, 1], color="{colour}")', cloud).format()
+    [svg] = [block.svg for block in run(text).blocks()]
+    [points] = re.findall(r'<polyline points="(.*?)"', svg)
+    assert len(set(points.split())) == 500
+    assert svg.count("<") < 30
+    assert svg.count("<g") == svg.count("</g>")

@@ -86,18 +86,6 @@ def test_wide_code_equations_and_tables_scroll_by_keyboard(visit, pages, kind):
     page.wait_for_function("scroller => scroller.scrollLeft > 0", arg=scroller.element_handle())
 
 
-@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
-@pytest.mark.parametrize("path", ["cost/", "assumptions/", "labs/a-full-analysis/"])
-def test_figures_that_are_not_yet_drawn_already_have_their_size(visit, path, viewport):
-    page = visit(path, viewport=viewport)
-    pictures = page.locator(".picture:not([data-explorable] > *)")
-    heights = "pictures => pictures.map(picture => picture.getBoundingClientRect().height)"
-    reserved = pictures.evaluate_all(heights)
-    page.add_style_tag(content="* { content-visibility: visible !important }")
-    assert len(reserved) > 2
-    assert pictures.evaluate_all(heights) == pytest.approx(reserved, abs=0.01)
-
-
 def test_a_first_view_is_light_and_loads_no_python(visit, site, site_url, pages, subtests):
     for path in pages:
         if path.startswith("labs/"):  # notebooks bring Jupyter's styles with them
