@@ -45,8 +45,9 @@ def contours(
     ax = ax or plt.subplots()[1]
     ws, bs = np.linspace(*w_range, 81), np.linspace(*b_range, 81)
     # In b the cost is a parabola that two numbers fix, so the grid needs no pass for each cell.
-    at_zero = np.array([(line.cost(x, y, w, 0), line.gradient(x, y, w, 0)[1]) for w in ws])
-    costs = at_zero[:, 0] + np.outer(bs, at_zero[:, 1]) + bs[:, None] ** 2 / 2
+    best_bs = np.mean(y) - ws * np.mean(x)
+    least = [line.cost(x, y, w, b) for w, b in zip(ws, best_bs, strict=True)]
+    costs = least + (bs[:, None] - best_bs) ** 2 / 2
     # Squared steps in cost put the rings of a bowl at even distances.
     levels = costs.min() + np.ptp(costs) * (np.arange(0.5, rings) / rings) ** 2
     ax.contour(ws, bs, costs, levels=levels, colors="C5", linewidths=0.8, alpha=0.7)

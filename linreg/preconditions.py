@@ -1,7 +1,8 @@
-"""What `scaling` and `normal` need of their data, kept apart from their equations."""
+"""What the book's functions need of their arguments, kept apart from their equations."""
 
 from collections.abc import Callable
 from functools import wraps
+from numbers import Integral
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -28,6 +29,17 @@ def requires(precondition: Callable[..., None]) -> Callable[[Function], Function
     return decorate
 
 
+def require_whole(name: str, value: object, least: int) -> None:
+    """Refuse a count that is fractional, or too small."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+
+def is_constant(values: np.ndarray) -> np.ndarray:
+    """Whether each column varies by so little, for its size, that rounding would show."""
+    return np.ptp(values, axis=0) <= 1e-13 * np.abs(values).max(axis=0)
+
+
 @checked
 def squarable(X: np.ndarray) -> None:
     """Refuse a column whose squares would overflow, or vanish."""
@@ -39,18 +51,24 @@ def squarable(X: np.ndarray) -> None:
 
 @checked
 def varying_columns(X: np.ndarray) -> None:
-    """Refuse a constant column. Rounding may give it a spread, so compare its values."""
+    """Refuse a constant column."""
     squarable(X)
-    constant = np.flatnonzero(np.all(X[0] == X, axis=0))
+    constant = np.flatnonzero(is_constant(X))
     if constant.size:
-        raise ValueError(f"Column {constant[0]} is constant, which the intercept covers: drop it.")
+        raise ValueError(
+            f"Column {constant[0]} is constant to 13 digits. Drop it, as the intercept covers it, "
+            "or subtract its first value if the later digits matter."
+        )
 
 
 @checked
 def varying_feature(x: np.ndarray, y: np.ndarray) -> None:
     """Refuse points that stand one above another."""
-    if np.ptp(x) == 0:
-        raise ValueError("x is constant, so no slope fits better than any other.")
+    if is_constant(x.ravel()):
+        raise ValueError(
+            "x is constant to 13 digits, so no slope fits better than any other. "
+            "If the later digits matter, subtract its first value."
+        )
     squarable(x[:, None])
 
 

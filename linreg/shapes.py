@@ -50,9 +50,14 @@ def trusted(function: Callable[[np.ndarray], Result]) -> Callable[[np.ndarray], 
 def floats(name: str, values: Any) -> np.ndarray:
     """The values as float64, or an error that names them if any is not a finite number."""
     try:
-        array = np.asarray(values, dtype=float)
-    except ValueError as error:
+        array = np.asarray(values)
+        if array.dtype.kind in "cmM":  # NumPy would drop the imaginary part, or pick a unit of time
+            raise TypeError(f"convert its {array.dtype} values to real ones.")
+        array = array.astype(float, copy=False)
+    except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must hold numbers: {error}") from None
+    if np.ma.isMaskedArray(values) and np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked values: drop those rows or fill them in.")
     if array.size == 0:
         raise ValueError(f"{name} is empty.")
     if not np.isfinite(array).all():

@@ -12,14 +12,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import wraps
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from linreg.exact import least_squares
 from linreg.model import predict
-from linreg.preconditions import requires
+from linreg.preconditions import is_constant, require_whole, requires
 from linreg.shapes import checked, floats
 
 
@@ -40,23 +39,18 @@ def _paired(
     return with_checks
 
 
-def _require_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
-
-
 def _require_spread(y: np.ndarray, y_hat: np.ndarray) -> None:
-    if np.ptp(y) == 0:
-        raise ValueError("R² is undefined when every y is the same.")
+    if is_constant(y):
+        raise ValueError("R² is undefined when every y is the same, to 13 digits.")
 
 
 def _require_degree(x: np.ndarray, degree: int) -> None:
-    _require_whole("degree", degree, least=1)
+    require_whole("degree", degree, least=1)
 
 
 def _require_folds(n: int, k: int, seed: int = 0) -> None:
-    _require_whole("k", k, least=2)
-    _require_whole(f"For {k} folds, the number of rows", n, least=k)
+    require_whole("k", k, least=2)
+    require_whole(f"For {k} folds, the number of rows", n, least=k)
 
 
 def _require_penalty(X: np.ndarray, y: np.ndarray, gamma: float) -> None:
@@ -92,6 +86,9 @@ def ridge(X: np.ndarray, y: np.ndarray, gamma: float) -> tuple[np.ndarray, float
     The intercept is not penalised, and γ = 0 is plain least squares. The penalty depends on the
     columns' units, so standardise them first. This is scikit-learn's `Ridge(alpha=n * gamma)`.
     """
+    if gamma == 0:  # with no penalty, rounding in the means could be fitted
+        plain = least_squares(X, y)
+        return plain.coef, float(plain.intercept)
     n, p = X.shape
     x_mean, y_mean = X.mean(axis=0), y.mean()
     rows = np.vstack([X - x_mean, np.sqrt(n * gamma) * np.eye(p)])

@@ -42,6 +42,10 @@ def test_the_matrix_form_agrees_on_one_feature():
         (([], [], 1, 0), "x is empty"),
         (([1, np.nan], [1, 2], 1, 0), "x holds NaN"),
         (([1, 2], ["1", "27,3"], 1, 0), "y must hold numbers.*27,3"),
+        ((X + 1j, Y, 1, 0), "x must hold numbers.*complex"),
+        ((np.array(["2020", "NaT"], "M8[D]"), [1, 2], 1, 0), "x must hold numbers.*datetime"),
+        (({"years": X}, Y, 1, 0), "x must hold numbers.*dict"),
+        ((X, np.ma.masked_greater(Y, 80), 1, 0), "y has masked values"),
     ],
 )
 def test_bad_input_names_its_cause(function, arguments, cause):
@@ -65,10 +69,11 @@ def test_the_plot_holds_the_points_and_their_line():
     plots.plt.close(ax.figure)
 
 
-def test_each_contour_joins_lines_of_one_cost():
-    ax = plots.contours(X, Y, (0, 10), (10, 80))
+@pytest.mark.parametrize("offset", [0, 1e9])
+def test_each_contour_joins_lines_of_one_cost(offset):
+    ax = plots.contours(X, Y + offset, (0, 10), (10 + offset, 80 + offset))
     rings = ax.collections[0]
     for level, ring in list(zip(rings.levels, rings.get_paths(), strict=True))[1:]:
-        costs = [line.cost(X, Y, w, b) for w, b in ring.vertices[::10]]
+        costs = [line.cost(X, Y + offset, w, b) for w, b in ring.vertices[::10]]
         assert costs == pytest.approx([level] * len(costs), rel=0.01)
     plots.plt.close(ax.figure)

@@ -40,6 +40,8 @@ def test_solve_is_still_accurate_just_short_of_refusing():
     ("function", "features", "y", "complaint"),
     [
         (best_line, [0.1, 0.1, 0.1], [1, 2, 3], "x is constant"),
+        (best_line, [0.3, 0.1 + 0.2], [1, 2], "x is constant"),
+        (best_line, 2**60 + 100 * np.arange(3), [1, 2, 3], "subtract its first value"),
         (best_line, 1, 2, "x is constant"),
         (best_line, [1e200, 2e200], [1, 2], "too large"),
         (best_line, [1, 2, 3], [[1], [2], [3]], "y has shape"),

@@ -47,6 +47,7 @@ def test_a_centred_feature_has_its_variance_as_curvature_and_the_intercept_has_o
     ("X", "complaint"),
     [
         ([[1, 0.1], [2, 0.1], [3, 0.1]], "Column 1 is constant"),  # its computed spread is not 0
+        ([[0.3], [0.1 + 0.2]], "Column 0 is constant"),
         ([[1, 2]], "Column 0 is constant"),
         ([[1, 1e200], [2, 2e200]], "Column 1 is too large or small"),
         ([[1e-200], [2e-200]], "Column 0 is too large or small"),

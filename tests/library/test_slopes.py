@@ -33,6 +33,19 @@ def test_it_finds_the_gradient_of_the_cost(params):
     assert measured == pytest.approx(line.gradient(years, pay, *params), rel=1e-7)
 
 
+@pytest.mark.parametrize("x", [1e12, np.float32(300)])
+def test_a_default_nudge_that_rounding_would_swallow_is_refused(x):
+    with pytest.raises(ValueError, match="larger h"):
+        slope(np.square, x)
+    assert slope(np.square, x, h=x / 100) == pytest.approx(2 * x, rel=1e-5)
+
+
+@pytest.mark.parametrize(("params", "complaint"), [([[1], [3]], "flat"), ([1, 1e12], "larger h")])
+def test_parameters_that_cannot_be_nudged_are_refused(params, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        numerical_gradient(np.sum, params)
+
+
 def test_the_parameters_are_left_as_they_were():
     params = np.array([0.1, 0.2])
     numerical_gradient(np.sum, params)

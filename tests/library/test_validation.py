@@ -46,6 +46,20 @@ def test_no_penalty_is_least_squares_in_any_units():
     np.testing.assert_allclose([*(w * units), b], expected, rtol=1e-8)
 
 
+@pytest.mark.parametrize("gamma", [0, 1e-6])
+@pytest.mark.parametrize("value", [0.1, 0.7, 273.15])
+def test_a_constant_column_gets_no_weight(gamma, value):
+    w, b = ridge(np.column_stack([X, np.full(23, value)]), Y, gamma)
+    expected_w, expected_b = ridge(X, Y, gamma)
+    np.testing.assert_allclose([*w, b], [*expected_w, 0, expected_b], atol=1e-9)
+
+
+def test_cross_validation_of_a_rare_category_does_not_depend_on_its_coding():
+    rare = np.arange(23) == 0
+    scores = [cross_validate(np.column_stack([X, rare - shift]), Y) for shift in (0, 0.1, 1 / 23)]
+    assert scores == pytest.approx([scores[0]] * 3)
+
+
 @pytest.mark.parametrize("k", [2, 5, 23])
 def test_every_row_is_held_out_once(k):
     splits = list(folds(23, k))
