@@ -7,6 +7,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from linreg.preconditions import requires
+
 Update = Callable[[np.ndarray, np.ndarray, float], np.ndarray]
 Loop = TypeVar("Loop", bound=Callable[..., Iterator["Step"]])
 
@@ -33,15 +35,38 @@ class DivergenceError(ArithmeticError):
         )
 
 
-def _never_nan(loop: Loop) -> Loop:
-    """Refuse a rate that cannot descend, and end a runaway with an error before it overflows."""
+def update(params: np.ndarray, gradient: np.ndarray, learning_rate: float) -> np.ndarray:
+    """Move every parameter against its own slope, all at once."""
+    return params - learning_rate * gradient
+
+
+def _same_shape(name: str, function: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
+    """Insist on one result for each parameter, as NumPy would stretch any other shape to fit."""
+
+    def with_check(params: np.ndarray, *others: Any) -> np.ndarray:
+        result = np.asarray(function(params, *others))
+        if result.shape != params.shape:
+            raise ValueError(
+                f"The {name} returned shape {result.shape}, "
+                f"but the parameters have shape {params.shape}."
+            )
+        return result
+
+    return with_check
+
+
+def _guarded(loop: Loop) -> Loop:
+    """Refuse what cannot descend, and end a runaway with an error before it overflows."""
 
     @wraps(loop)
-    def guarded(*args: Any, **kwargs: Any) -> Iterator[Step]:
-        steps = loop(*args, **kwargs)
+    def guarded(
+        cost: Any, gradient: Any, params: Any, learning_rate: float, update: Update = update
+    ) -> Iterator[Step]:
+        if np.ndim(learning_rate) or not 0 < learning_rate < np.inf:
+            raise ValueError(f"The learning rate must be a number above zero, not {learning_rate}.")
+        gradient, update = _same_shape("gradient", gradient), _same_shape("update rule", update)
+        steps = loop(cost, gradient, np.array(params, dtype=float), learning_rate, update)
         step = next(steps)
-        if not 0 < step.learning_rate < np.inf:
-            raise ValueError(f"The learning rate must be above zero, not {step.learning_rate}.")
         if not np.isfinite(step.cost):
             raise ValueError("The cost at the start is not finite: rescale the data.")
         while np.isfinite(step.cost):
@@ -56,12 +81,7 @@ def _never_nan(loop: Loop) -> Loop:
     return cast(Loop, guarded)
 
 
-def update(params: np.ndarray, gradient: np.ndarray, learning_rate: float) -> np.ndarray:
-    """Move every parameter against its own slope, all at once."""
-    return params - learning_rate * gradient
-
-
-@_never_nan
+@_guarded
 def descend(
     cost: Callable[[np.ndarray], float],
     gradient: Callable[[np.ndarray], np.ndarray],
@@ -81,6 +101,12 @@ def descend(
         params = update(params, step.gradient, learning_rate)
 
 
+def _require_share(beta: float) -> None:
+    if not 0 <= beta <= 1:
+        raise ValueError(f"beta must be between 0 and 1, not {beta}.")
+
+
+@requires(_require_share)
 def momentum(beta: float) -> Update:
     """An update rule that keeps the share beta of its last move.
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from linreg.descent import Step, descend
-from linreg.shapes import checked, trusted
+from linreg.shapes import checked, floats, trusted
 
 
 @checked
@@ -42,9 +42,12 @@ def steps(
     x: np.ndarray, y: np.ndarray, learning_rate: float, start: Sequence[float] = (0, 0)
 ) -> Iterator[Step]:
     """Gradient descent on the line's cost, from start = (w, b)."""
+    params = floats("start", start).copy()
+    if params.shape != (2,):
+        raise ValueError(f"start must be two numbers, (w, b), but it has shape {params.shape}.")
     return descend(
         trusted(lambda params: cost(x, y, *params)),
         trusted(lambda params: gradient(x, y, *params)),
-        np.array(start, dtype=float),
+        params,
         learning_rate,
     )

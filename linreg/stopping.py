@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linreg.descent import DivergenceError, Step
+from linreg.preconditions import require_whole, requires
 
 
 class Rule(NamedTuple):
@@ -38,6 +39,7 @@ def small_change(tolerance: float) -> Rule:
     return Rule("small change", applies)
 
 
+@requires(lambda patience: require_whole("patience", patience, least=1))
 def no_improvement(patience: int) -> Rule:
     """Stop when this many steps in a row fail to lower the cost."""
 
@@ -49,7 +51,10 @@ def no_improvement(patience: int) -> Rule:
 
 
 def small_gradient(tolerance: float) -> Rule:
-    """Stop when the gradient is this fraction of its first length."""
+    """Stop when the gradient is this fraction of its first length.
+
+    The level floor of a long valley can pass for the bottom, so standardise the features first.
+    """
     first = 0.0
 
     def applies(step: Step, costs: list[float]) -> bool:
@@ -89,16 +94,20 @@ def _watched(steps: Iterable[Step], rules: tuple[Rule, ...], bumpy: bool) -> Ite
     """Pass the steps on. A safe rate lowers a bowl's cost every time, so one rise is proof."""
     if not rules:
         raise ValueError("Give at least one stopping rule, or the run would never end.")
+    if not all(isinstance(rule, Rule) for rule in rules):
+        raise TypeError("Give each rule as an argument of its own, such as iteration_limit(1000).")
     previous = None
     for step in steps:
         if not bumpy and previous and _climbed(previous, step):
-            raise DivergenceError.at(step)
+            error = DivergenceError.at(step)
+            error.add_note("If these steps use momentum or mini-batches, pass bumpy=True to run.")
+            raise error
         yield (previous := step)
 
 
 def _climbed(before: Step, after: Step) -> bool:
     """Whether the cost rose by more than rounding at the bottom of the bowl can explain."""
-    if after.cost <= before.cost * (1 + 1e-6):
+    if after.cost <= before.cost + 1e-6 * abs(before.cost):
         return False
     moved = np.linalg.norm(after.params - before.params)
     return bool(moved > 1e-10 * np.linalg.norm(before.params))

@@ -7,7 +7,7 @@ from sklearn.datasets import make_regression
 
 from linreg import DivergenceError, line, model, scratch
 from linreg.datasets import salaries
-from linreg.descent import momentum, trace
+from linreg.descent import descend, momentum, trace
 from linreg.stopping import iteration_limit, no_improvement, run, small_change, small_gradient
 
 X, Y = salaries()
@@ -85,6 +85,58 @@ def test_the_one_function_fit_says_why_it_stopped():
     assert scratch.fit(X, Y, limit=5)[2:] == (5, "iteration limit")
     with pytest.raises(ArithmeticError, match=r"learning rate 0\.1"):
         scratch.fit(X, Y, rate=0.1)
+
+
+@pytest.mark.parametrize(
+    ("x", "y"),
+    [(X * 1e-12, Y), (X * 1e-200, Y), (X * 1e-12 + 3, Y), (X * 1e-3, Y + 1e9), (X / 10, Y + 1e14)],
+)
+def test_the_one_function_fit_never_passes_off_an_unfinished_line(x, y):
+    assert scratch.fit(x, y, rate=0.15, limit=1500)[3] == "iteration limit"
+
+
+def test_the_one_function_fit_is_not_fooled_far_from_zero():
+    assert scratch.fit(X + 1e6, Y, rate=1e-12, limit=50)[3] == "iteration limit"
+
+
+@pytest.mark.parametrize("y", [Y * 1e-170, Y + 1e4, np.full(12, 0.1), np.zeros(12)])
+def test_the_one_function_fit_finishes_whatever_the_units_of_y(y):
+    *params, _, reason = scratch.fit(X - 5, y, rate=0.15)
+    best = pytest.approx(np.polyfit(X - 5, y, 1), rel=1e-7, abs=1e-9 * y.max())
+    assert (params, reason) == (best, "small gradient")
+
+
+@pytest.mark.parametrize("start", [[[0], [0]], [X, X], [0], [0, 0, 0], 0, [0, np.nan]])
+def test_a_start_must_be_two_numbers(start):
+    with pytest.raises(ValueError, match="start"):
+        line.steps(X, Y, 0.01, start)
+
+
+@pytest.mark.parametrize("spoil", [np.sum, np.vstack, np.diff, lambda params: None])
+def test_an_update_or_gradient_of_the_wrong_shape_is_named(spoil):
+    with pytest.raises(ValueError, match="update rule returned shape"):
+        trace(model.steps(X[:, None], Y, 0.01, lambda params, *_: spoil(params)), 1)
+    with pytest.raises(ValueError, match="gradient returned shape"):
+        next(descend(np.sum, spoil, [1, 2], 0.01))
+
+
+def test_a_falling_cost_below_zero_is_not_divergence():
+    steps = descend(lambda params: params @ params - 5, lambda params: 2 * params, [1, 1], 1e-8)
+    assert run(steps, iteration_limit(5)).params == pytest.approx([(1 - 2e-8) ** 5] * 2, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [
+        (lambda: momentum(9), "beta must be"),
+        (lambda: no_improvement(0), "patience must be"),
+        (lambda: run(line.steps(X, Y, 0.01), RULES), "argument of its own"),
+        (lambda: run(model.steps(X[:, None], Y, 0.01, momentum(0.9)), *RULES), "bumpy=True"),
+    ],
+)
+def test_a_mistaken_setting_is_named(call, complaint):
+    with pytest.raises((ValueError, TypeError, DivergenceError), match=complaint):
+        call()
 
 
 def test_the_mathematics_imports_numpy_alone():
