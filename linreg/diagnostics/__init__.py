@@ -8,6 +8,7 @@ from sklearn.utils import check_scalar
 
 from linreg import uncertainty
 from linreg.diagnostics import checks, inputs
+from linreg.diagnostics.basis import less
 from linreg.diagnostics.checks import Check
 from linreg.diagnostics.estimate import Estimate
 from linreg.diagnostics.fit import Fit
@@ -34,7 +35,8 @@ def diagnose(
         A `Report`, which prints as a table with a sentence for each finding.
 
     Raises:
-        ValueError: If the data hold anything but finite numbers, or their shapes clash.
+        ValueError: If the data hold anything but finite numbers, their shapes clash, or pandas
+            objects hold the same rows in different orders.
 
     ```pycon
     >>> from linreg import diagnose
@@ -56,7 +58,7 @@ def diagnose(
     names = [plain(label) for label in labels] if labels else [f"x{j}" for j in range(X.shape[1])]
     fit = Fit(table, fit_intercept, names)
     estimate = Estimate.classical(fit)
-    fitted = estimate.level + fit.line * fit.y_unit if fit.X is X else estimate.predict(X)
+    rise = (fit.lift + fit.line) * fit.y_unit if fit.X is X else estimate.rise(X)
     vif = fit.variance_inflation()
     return Report(
         names=names,
@@ -73,8 +75,8 @@ def diagnose(
         r2=fit.r2,
         vif=vif,
         durbin_watson=uncertainty.durbin_watson(fit.r) if fit.variance > 0 else np.nan,
-        fitted=fitted,
-        residuals=y - fitted,
+        fitted=estimate.level + rise,
+        residuals=less(y, estimate.level) - rise,
         leverage=_for_every_row(fit.h, fit.rows, len(y)),
         cooks_distance=_for_every_row(fit.cooks_distance, fit.rows, len(y)),
         linearity=checks.linearity(fit),

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from linreg.solver.doubled import Doubled
+
 
 @dataclass(frozen=True)
 class Basis:
@@ -49,6 +51,11 @@ def centre(X: np.ndarray, mean: np.ndarray) -> np.ndarray:
         rows = slice(start, start + 2048)
         np.subtract(X[rows].T, mean[:, None], out=centred[:, rows])
     return centred
+
+
+def less(y: np.ndarray, level: float) -> np.ndarray:
+    """y − level, without first rounding a 64-bit integer such as a time in nanoseconds."""
+    return y - level if y.dtype.kind == "f" else (Doubled.of(y) - level).hi
 
 
 def magnitude(values: np.ndarray) -> np.ndarray:

@@ -14,6 +14,7 @@ class Estimate:
     """Predictions and standard errors, with NaN for whatever the data do not determine.
 
     Attributes:
+        level: The mean of y, or 0 without an intercept. See `Fit` for `lift`.
         variance: s², in units of `y_unit` squared, for a row of weight `weight_unit`.
         inverse: The covariance of the basis's coefficients, divided by `variance`.
         blind: Directions in the basis along which that covariance is unknown, one to a column.
@@ -25,6 +26,7 @@ class Estimate:
     slopes: np.ndarray
     identifiable: np.ndarray
     level: float
+    lift: float
     y_unit: float
     weight_unit: float
     variance: float
@@ -37,13 +39,13 @@ class Estimate:
     def classical(cls, fit: Fit) -> "Estimate":
         """The estimate that assumes equal variance."""
         identifiable = fit.solution.identifiable
-        offset = fit.weights @ fit.line / fit.weights.sum() if fit.fit_intercept else 0
         rebuild, slack = (None, 0.0) if identifiable.all() else fit.features_on_design()
         return cls(
             basis=fit.basis,
             slopes=fit.slopes,
             identifiable=identifiable,
-            level=fit.y_mean - offset * fit.y_unit,
+            level=fit.y_mean,
+            lift=fit.lift,
             y_unit=fit.y_unit,
             weight_unit=fit.weight_unit,
             variance=fit.variance,
@@ -63,7 +65,11 @@ class Estimate:
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """ŷ for each row."""
-        return self.level + self.slopes @ self.basis.standardise(X) * self.y_unit
+        return self.level + self.rise(X)
+
+    def rise(self, X: np.ndarray) -> np.ndarray:
+        """How far each row's ŷ lies above `level`."""
+        return (self.lift + self.slopes @ self.basis.standardise(X)) * self.y_unit
 
     def leverage(self, X: np.ndarray) -> np.ndarray:
         """The variance of each row's ŷ, divided by `variance`."""

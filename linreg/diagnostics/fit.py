@@ -3,7 +3,7 @@
 import numpy as np
 
 from linreg import uncertainty
-from linreg.diagnostics.basis import Basis, centre, magnitude
+from linreg.diagnostics.basis import Basis, centre, less, magnitude
 from linreg.diagnostics.solve import solve
 from linreg.solver.table import Table
 
@@ -21,6 +21,7 @@ class Fit:
         features: The standardised features, one to a row, and `slopes` their slopes.
         A: The design matrix (see `Basis`), and `inverse` (AᵀA)⁻¹.
         r: The residuals, in units of `y_unit`. Exactly zero if only rounding is left.
+        lift: What rounding the means took from the line's height, in units of `y_unit`.
         h: The leverages, and `alone` which of them are 1.
     """
 
@@ -90,13 +91,14 @@ class Fit:
         self.basis = Basis(mean, scale, self.solution.factor * scale[:, None], constant)
         self.A = self._weigh(self.basis.design(self.features).T).T
         self.inverse = np.linalg.inv(self.A.T @ self.A)
+        self.h = np.minimum(uncertainty.leverage(self.A, self.inverse), 1)
         self.k = self.A.shape[1]
         self.df = len(self.A) - self.k
 
-    def _set_residuals(self, y: np.ndarray) -> None:
-        total_weight = self.weights.sum()
+    def _set_residuals(self, stored: np.ndarray) -> None:
+        y, total_weight = stored.astype(float, copy=False), self.weights.sum()
         self.y_mean = y[0] + (self.weights / total_weight) @ (y - y[0]) if self.fit_intercept else 0
-        deviations = y - self.y_mean
+        deviations = less(stored, self.y_mean)
         self.y_unit = float(magnitude(deviations)) or 1.0
         deviations /= self.y_unit
         self.slopes = self.solution.coef * self.basis.scale / self.y_unit
@@ -105,17 +107,20 @@ class Fit:
         self.r = self.remainder(self._weigh(deviations - self.line))
         offsets = np.abs(self.basis.mean / self.basis.scale) * (self.table.precision > 0)
         terms = np.abs(self.slopes) @ (1 + offsets)
-        rounding = EPS * (1 + abs(self.y_mean) / self.y_unit + terms)
-        if self.df == 0 or self.r @ self.r <= total_weight * rounding**2:
+        level = abs(self.y_mean) / self.y_unit if stored.dtype.kind == "f" else 0
+        rounding = EPS * (1 + level + terms)
+        # The fit follows a row of high leverage, so its rounding leaves little in the residuals.
+        if self.df == 0 or self.r @ self.r <= self.weights @ (1 - self.h) * rounding**2:
             self.r[:] = 0
         self.variance = uncertainty.residual_variance(self.r, self.k) if self.df else np.nan
+        self.lift = 0.0
         if self.fit_intercept:
+            self.lift = self.weights @ (deviations - self.line) / total_weight
             deviations -= self.weights @ deviations / total_weight
         total = self._weigh(deviations) @ self._weigh(deviations)
         self.r2 = float(max(1 - self.r @ self.r / total, 0)) if total else np.nan
 
     def _set_influence(self) -> None:
-        self.h = np.minimum(uncertainty.leverage(self.A, self.inverse), 1)
         self.alone = self.h > 1 - 1e-10
         with np.errstate(divide="ignore", invalid="ignore"):  # an exact fit gives NaN: 0 / 0
             self.cooks_distance = uncertainty.cooks_distance(self.r, self.h, self.variance, self.k)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ class Columns:
     def __init__(self, named: Mapping[Any, Any]) -> None:
         if not named:
             raise ValueError("X has no columns.")
-        self.arrays = {label: np.atleast_1d(column) for label, column in named.items()}
+        self.arrays = {label: _flat(column) for label, column in named.items()}
         self.columns = list(named)
         self.dtypes = [column.dtype for column in self.arrays.values()]
         self.shape = len(self.arrays[self.columns[0]]), len(named)
@@ -46,7 +47,8 @@ class Columns:
 
 
 def training(X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels]:
-    """A dense, finite table of floats with one target, and the labels of X's columns."""
+    """A dense, finite table with one target, and X's labels. A y of huge integers stays whole."""
+    _require_one_order(*(X.values() if isinstance(X, Mapping) else [X]), y, sample_weight)
     X = _as_table(X)
     labels = _labels(X)
     y = read_target(Diagnosis(), y)
@@ -55,13 +57,17 @@ def training(X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels]:
     table = read_table(Diagnosis(), _as_frame(X), y, sample_weight, reset=True)
     memory.require(table, cells=(COPIES * len(y) + 6 * table.width) * table.width)
     table.require_finite()
-    if table.has_huge_integers():
-        table = table._replace(remainders=table.exact_columns().lo[:, 1:-1])
-    return table._replace(X=_floats(table.X), Y=_floats(table.Y)), labels
+    if not table.has_huge_integers():
+        return table._replace(X=_floats(table.X), Y=_floats(table.Y)), labels
+    remainders = table.exact_columns().lo[:, 1:-1]
+    Y = table.Y if table.Y.dtype.kind in "iu" else _floats(table.Y)
+    return table._replace(X=_floats(table.X), Y=Y, remainders=remainders), labels
 
 
 def new_rows(X: Any, labels: Labels, p: int) -> np.ndarray:
     """Rows to predict for, with their columns in the order of the fit."""
+    if labels and _is_series(X) and set(labels) <= set(X.index) and X.index.dtype.kind == "O":
+        X = dict(X)  # one row of a frame
     X = _as_table(X)
     given = _labels(X)
     if labels and given and given != labels:
@@ -87,12 +93,34 @@ def new_weights(X: np.ndarray, sample_weight: Any) -> np.ndarray:
     return weights
 
 
+def _require_one_order(*parts: Any) -> None:
+    """Rows are paired by position, which is not what is meant if one series was sorted alone."""
+    indexes = [part.index for part in parts if hasattr(part, "iloc")]
+    for first, other in pairwise(indexes):
+        if len(first) == len(other) and not first.equals(other) and set(first) == set(other):
+            raise ValueError(
+                "The pandas indexes hold the same rows in different orders. Match them by label, "
+                "as in y.loc[X.index], or by position, as in y.to_numpy()."
+            )
+
+
+def _is_series(X: Any) -> bool:
+    return hasattr(X, "iloc") and X.ndim == 1
+
+
+def _flat(column: Any) -> np.ndarray:
+    """An array in which a masked value is missing, where NumPy would uncover it."""
+    if np.ma.isMaskedArray(column) and np.ma.is_masked(column):
+        column = column.astype(float).filled(np.nan)
+    return np.atleast_1d(column)
+
+
 def _as_table(X: Any) -> Any:
-    """Make a column of a flat X, keeping a series' name."""
-    if isinstance(X, Mapping) or len(np.shape(X)) != 1:
+    """Make a column of a flat X or a single number, keeping a series' name."""
+    if isinstance(X, Mapping) or len(np.shape(X)) > 1:
         return X
     name = getattr(X, "name", None)
-    return {name: X} if name else np.asarray(X)[:, None]
+    return {name: X} if name else _flat(X)[:, None]
 
 
 def _as_frame(X: Any) -> Any:

@@ -303,6 +303,10 @@ X, y, weights = table(10)
         (({"a": y, "b": np.r_[np.nan, y[1:]]}, y), r"(?s)NaN.*'b'|'b'.*NaN"),
         (({"a": y, "sex": ["male"] * 10}, y), "'sex'"),
         (({"a": y, "b": y[1:]}, y), "length"),
+        ((np.ma.masked_greater(y, y.mean()), y), "missing"),
+        (({"a": np.ma.masked_greater(y, y.mean())}, y), "missing"),
+        ((pd.DataFrame(X), pd.Series(y).sort_values()), "different orders"),
+        (({"a": pd.Series(y), "b": pd.Series(y).sort_values()}, y), "different orders"),
         (({}, y), "no columns"),
         ((pd.DataFrame(X, columns=["a", "b", "a"]), y), "'a'"),
         ((X, np.r_[np.inf, y[1:]]), "infinit"),
@@ -335,9 +339,47 @@ def test_bad_questions_are_refused(ask, message):
         ask(diagnose(X, y, weights))
 
 
+@pytest.mark.parametrize("columns", [["b"], ["c", "a"]])
+def test_one_row_of_a_frame_is_one_prediction(columns):
+    frame = pd.DataFrame(X, columns=["a", "b", "c"], index=range(19, 9, -1))
+    report = diagnose(frame[columns], pd.Series(y))
+    for row in 0, 4:
+        assert report.predict(frame.iloc[row]) == pytest.approx(report.fitted[[row]])
+
+
+def test_one_number_is_one_prediction():
+    report = diagnose(X[:, 0], y)
+    assert report.predict(X[3, 0]) == pytest.approx(report.fitted[[3]])
+
+
+@pytest.mark.parametrize("dtype", [np.int64, np.uint64])
+@pytest.mark.parametrize("weights", [None, np.arange(10)])
+def test_a_y_in_nanoseconds_keeps_its_digits(dtype, weights):
+    ticks = np.array([31, 4, 15, 92, 65, 35, 89, 79, 32, 38], dtype)
+    near, far = diagnose(X, ticks, weights), diagnose(X, ticks + 2**60, weights)
+    for name in "coef", "stderr", "r2", "residuals":
+        close(getattr(far, name), getattr(near, name))
+
+
+def test_a_heavy_row_does_not_make_a_noisy_fit_look_exact():
+    x, noise, pinned = np.arange(10.0), np.cos(np.arange(10)) / 1000, np.r_[1e10, np.ones(9)]
+    near, far = diagnose(x, x + noise, pinned), diagnose(x + 1.7e9, x + noise, pinned)
+    assert far.stderr == pytest.approx(near.stderr, rel=1e-6)
+
+
 def test_fit_intercept_must_be_true_or_false():
     with pytest.raises(TypeError, match="fit_intercept"):
         diagnose(X, y, fit_intercept="no")
+
+
+def test_formulas_take_integers_and_refuse_what_has_no_answer():
+    assert uncertainty.residual_variance(np.full(3, 50_000, np.int32), k=1) == 3.75e9
+    with pytest.raises(ValueError, match="no degrees of freedom"):
+        uncertainty.residual_variance([1, 2], k=3)
+    with pytest.raises(ValueError, match=r"inverse must have shape \(k, k\)"):
+        uncertainty.standard_errors([1, 2], 1)
+    with pytest.raises(ValueError, match="sums_of_squares must have shape"):
+        uncertainty.variance_inflation(np.eye(2), [1])
 
 
 def test_formulas_refuse_a_column_of_residuals():
