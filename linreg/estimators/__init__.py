@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
+from functools import reduce
 from numbers import Integral, Real
 from typing import Any, Literal, Self
 
@@ -19,7 +20,7 @@ from linreg.estimators import plain_descent, tuned_descent
 from linreg.estimators.inputs import read_features, read_table, read_target
 from linreg.estimators.progress import Progress
 from linreg.estimators.tuned_descent import Outcome, Watch
-from linreg.solver import routes, uneven, wide
+from linreg.solver import giants, routes, uneven, wide
 from linreg.solver.equations import Equations, Fit
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table, require_finite
@@ -72,9 +73,9 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
     Columns that differ only by the rounding of their stored values, or that agree to 13 digits,
     count as dependent. Dependent columns, and more columns than rows, get the least-norm slopes.
-    With more columns than rows and over 200 of them, the digits are those of the largest slope,
-    and beyond 1,000 columns nearly dependent rows cost some. To add rows to such a table, use
-    `partial_fit` from the first chunk.
+    With more columns than rows and over 200 of them, the aim is 9 digits of the largest slope.
+    Beyond 1,000 columns, dependent rows or units more than 1e12 apart leave only what float64's
+    QR factorisation can give.
 
     ```pycon
     >>> from linreg import LinearRegression
@@ -112,7 +113,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
         Raises:
             ValueError: If the data hold NaN, infinity or text, or their shapes do not agree, or
-                some slope depends on rows whose weights are lost beside the heaviest.
+                a few rows are so large or so heavy that the others are lost beside them.
             MemoryError: At once, if there are too many columns for the free memory.
         """
         with self._draft() as draft:
@@ -131,8 +132,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
         Chunks may have any size and come in any order. Each is summarised with as many digits as
         its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
-        standardised slope. Rows given to an earlier `fit` are included, but it may have kept them
-        to 16 digits only: for nearly collinear columns, use `partial_fit` from the first chunk.
+        standardised slope. Rows given to an earlier `fit` are included, to 8 digits. If that table
+        was large, and either wide or nearly collinear, no summary was kept and this is refused.
         Weights more than 1e18 apart are refused if the heavy rows alone leave some slope open.
         """
         with self._draft() as draft:
@@ -143,13 +144,15 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
             if silent:  # no row of this chunk has a say
                 table.require_finite()
                 return self
-            summary = routes.summarise(table, self.fit_intercept)
-            draft._seen = summary if first else self._earlier(table).merge(summary)
+            parts = [] if first else [self._earlier(table)]
+            parts.append(routes.summarise(table, self.fit_intercept))
+            draft._seen = whole = reduce(Summary.merge, parts)
             weights_seen = uneven.extremes(table) + ([] if first else self._extreme_weights)
             draft._extreme_weights = [min(weights_seen), max(weights_seen)]
-            equations = Equations.of(draft._seen, self.fit_intercept)
+            equations = Equations.of(whole, self.fit_intercept)
             if uneven.may_have_lost_rows(equations, weights_seen):
                 raise ValueError(uneven.TOO_UNEVEN)
+            giants.check_stream(table, parts, equations, self.fit_intercept)
             fit = exact.fit(equations)
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
@@ -244,8 +247,8 @@ class GradientDescentRegressor(_LinearModel):
         rules = [stopping.no_improvement(self.patience)] if self.patience else []
         watch: Watch = Progress() if self.verbose else iter
         if self.learning_rate == "auto":
-            if wide.is_vast(table) and (shortcut := wide.narrowed(table, self.fit_intercept)):
-                narrow, widen = shortcut
+            if wide.is_vast(table):
+                narrow, widen = wide.narrowed(table, self.fit_intercept)
                 outcome = self._descend(narrow)
                 return outcome._replace(fit=widen(outcome.fit))
             summary = routes.summarise(table, self.fit_intercept)

@@ -11,6 +11,7 @@ import numpy as np
 from linreg.solver.doubled import Doubled, lengths
 
 STAGE = 2.0**-24  # float64 is trusted until the pivots have fallen by this factor
+WORST_CONDITION = 2.0**72
 PANEL = 64
 
 
@@ -49,7 +50,14 @@ def find_basis(S: Doubled, noise: np.ndarray) -> Basis:
         if not len(others):
             return Basis(columns, factor, others, Doubled(np.zeros((p, 0))))
         basis = Basis(columns, factor, others, refine(S, factor, S[:, others]))
-        remains = (S[np.ix_(others, others)] - S[others] @ basis.recipes).hi
+        misses = (S[:, others] - S @ basis.recipes).hi
+        # The second term cancels the recipes' own error, which could pass for another column.
+        remains = misses[others] - basis.recipes.hi.T @ misses
+
+
+def is_clear(basis: Basis, rank: int) -> bool:
+    """Whether a basis has this rank, and is far enough from a lower one to leave 9 digits."""
+    return len(basis.columns) == rank and np.vdot(basis.factor, basis.factor) < WORST_CONDITION
 
 
 def refine(S: Doubled, factor: np.ndarray, right: Doubled) -> Doubled:

@@ -117,6 +117,19 @@ def slices(
     return first, second, rest
 
 
+def cross_products(
+    parts: tuple[Any, Any, Any], multiply: Callable[[Any, Any], Any] = lambda a, b: a.T @ b
+) -> Doubled:
+    """ZᵀZ from the slices of Z. Symmetry halves the work of a general `Doubled` product."""
+    first, second, rest = parts
+    squares = multiply(first, first)
+    if not (second.any() or rest.any()):  # counts and dummies fit in one slice
+        return Doubled(squares)
+    mixed = multiply(first, second)
+    small = multiply(rest, first + second + rest / 2)
+    return two_sum(squares, mixed) + two_sum(mixed.T, multiply(second, second) + small + small.T)
+
+
 def _parts(value: Any) -> tuple[Any, Any]:
     return (value.hi, value.lo) if isinstance(value, Doubled) else (value, 0.0)
 

@@ -23,6 +23,7 @@ from linreg.solver.threads import one_blas_thread
 
 ROUNDING = 4e-15  # of a long float64 dot product, relative to the lengths of its two columns
 SMALL_CELLS = 2**15  # a table this small gets every digit, because the correction is cheap
+LAST_DIGIT = 2.0**-54  # of a target of length 1
 PROBES = 8
 THREADED = 48  # LAPACK keeps to one thread by itself on a smaller matrix
 
@@ -60,6 +61,10 @@ class System(NamedTuple):
         moved[0] -= (self.products.origin * self.scale / self.scale[0])[:m] @ unknowns
         return moved
 
+    def roughness(self) -> float:
+        """A generous estimate of the error before any correction, over the largest unknown."""
+        return ROUNDING * float(np.linalg.norm(self.drift))
+
     def errors(self) -> np.ndarray:
         """The likely error of each reported coefficient."""
         disturbance = ROUNDING * np.hypot(lengths(self.solution), self.unexplained) * 2**0.5
@@ -78,8 +83,8 @@ def read(table: Table, fit_intercept: bool) -> Products | None:
 
 
 @np.errstate(all="ignore")
-def fit(table: Table, products: Products, fit_intercept: bool) -> Fit | None:
-    """The fit, or None if the careful route is needed."""
+def fit(table: Table, products: Products, fit_intercept: bool) -> tuple[Fit, System] | None:
+    """The fit and the equations behind it, or None if the careful route is needed."""
     system = _factorise(products, fit_intercept)
     if system is None:
         return None
@@ -87,12 +92,15 @@ def fit(table: Table, products: Products, fit_intercept: bool) -> Fit | None:
     if not is_small(table):
         found = _fit(system, system.solution, np.zeros_like(errors))
         if _is_accurate(table, system, found, errors):
-            return found
-    gain = 2.0**-HALF * len(table.Y) ** 0.5 + ROUNDING * np.linalg.norm(system.drift)
+            return found, system
+    gain = 2.0**-HALF * len(table.Y) ** 0.5 + system.roughness()
     if table.weights is not None or gain > 1e-3:
         return None
     found = _corrected(table, system)
-    return found if _is_accurate(table, system, found, errors * gain) else None
+    errors *= gain
+    if not is_small(table):  # a slope of zero in data with no noise has no digits to get right
+        errors[errors < LAST_DIGIT] = 0
+    return (found, system) if _is_accurate(table, system, found, errors) else None
 
 
 @np.errstate(all="ignore")

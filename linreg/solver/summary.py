@@ -1,13 +1,12 @@
 """Moments to 30 digits and at any scale: all that the careful route reads from the rows."""
 
-from collections.abc import Callable
 from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linreg.moments import Moments
-from linreg.solver.doubled import Doubled, slices, square_root, two_sum
+from linreg.solver.doubled import Doubled, cross_products, slices, square_root, two_sum
 from linreg.solver.table import Table
 
 NO_SIZE = -4000  # the exponent of a column of zeros, below that of any other
@@ -105,7 +104,7 @@ def _of_dense(block: Table) -> Summary:
     values = values - origin
     if block.weights is not None:
         values = values * roots[:, None]
-    products = _cross_products(slices(values), lambda a, b: a.T @ b)
+    products = cross_products(slices(values))
     return Summary.of_products(products, origin, exponents + unit, block.precision)
 
 
@@ -137,16 +136,5 @@ def _of_sparse(block: Table) -> Summary:
         return (matrix(a).T @ matrix(b)).toarray()
 
     parts = slices(values, lambda v: np.sqrt(np.bincount(column, v * v))[column])
-    products = _cross_products(parts, multiply)
+    products = cross_products(parts, multiply)
     return Summary.of_products(products, Doubled(origin), exponents + unit, block.precision)
-
-
-def _cross_products(parts: tuple[Any, Any, Any], multiply: Callable[[Any, Any], Any]) -> Doubled:
-    """ZᵀZ from the slices of Z. Symmetry halves the work of a general `Doubled` product."""
-    first, second, rest = parts
-    squares = multiply(first, first)
-    if not (second.any() or rest.any()):  # counts and dummies fit in one slice
-        return Doubled(squares)
-    mixed = multiply(first, second)
-    small = multiply(rest, first + second + rest / 2)
-    return two_sum(squares, mixed) + two_sum(mixed.T, multiply(second, second) + small + small.T)

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from linreg.solver.basis import refine
+from linreg.solver import giants
+from linreg.solver.basis import is_clear, refine
 from linreg.solver.doubled import lengths
 from linreg.solver.equations import Equations
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
 WIDEST_GAP = 60  # in powers of two: a wider gap between weights would change no digit of a fit
-WORST_CONDITION = 2.0**72  # leaves 9 of the 30 digits
 FAINT = 40  # in powers of two: a slope this far below the others could pass for rounding
 TOO_UNEVEN = (
     "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
@@ -38,12 +38,25 @@ def is_extreme(weights: list[float]) -> bool:
 
 def may_have_lost_rows(found: Equations, weights: list[float]) -> bool:
     """Whether light rows could have settled something that these equations leave open."""
-    return is_extreme(weights) and not (_has_rank(found, found.p) and not _faint(found).any())
+    return is_extreme(weights) and not (is_clear(found.basis, found.p) and not _faint(found).any())
 
 
 def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
-    """The summary's equations or, if those lost the light rows, others with the same solution."""
-    found = Equations.of(summary, fit_intercept)
+    """The summary's equations or, if those lost some rows, others with the same solution."""
+    found = _with_light_rows(table, Equations.of(summary, fit_intercept), fit_intercept)
+    if found.rank == min(found.p, len(table.Y) - fit_intercept):
+        return found
+    giant = giants.find(table, found)
+    rank = giants.rank_without(table, giant, fit_intercept)
+    if rank <= found.rank:
+        return found
+    # It may be only the rounding of the giants' stored values, float32 say, that hid the rest.
+    as_exact = Summary.of(table._replace(precision=np.zeros(found.p)))
+    found = Equations.of(as_exact, fit_intercept)
+    return found if is_clear(found.basis, rank) else giants.refuse(giant)
+
+
+def _with_light_rows(table: Table, found: Equations, fit_intercept: bool) -> Equations:
     if not may_have_lost_rows(found, extremes(table)):
         return found
     table = table.with_a_say()
@@ -65,7 +78,7 @@ def _is_sound(found: Equations, even: Equations) -> bool:
     """Whether the weighted equations still see everything that the unweighted ones do."""
     shrinkage = even.exponents - found.exponents
     light = shrinkage[: found.p] - shrinkage[found.p :].min() > FAINT
-    return _has_rank(found, even.rank) and not (light & _faint(found)).any()
+    return is_clear(found.basis, even.rank) and not (light & _faint(found)).any()
 
 
 def _faint(found: Equations) -> np.ndarray:
@@ -74,10 +87,6 @@ def _faint(found: Equations) -> np.ndarray:
     faint = (np.abs(slopes) < 2.0**-FAINT * lengths(slopes)).any(axis=1)
     faint[found.basis.others] = False
     return faint
-
-
-def _has_rank(found: Equations, rank: int) -> bool:
-    return found.rank == rank and np.vdot(found.basis.factor, found.basis.factor) < WORST_CONDITION
 
 
 def _narrow_gaps(weights: Any) -> np.ndarray:

@@ -1,17 +1,14 @@
-"""Least-norm slopes when there are more columns than rows, without any p × p matrix."""
+"""Least-norm slopes for any table with far more columns than rows, without a p × p matrix."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from linreg.solver import memory
+from linreg.solver import giants, memory
 from linreg.solver.doubled import lengths
 from linreg.solver.equations import RESOLUTION, Fit
 from linreg.solver.summary import exponents_of
 from linreg.solver.table import Table
-
-CLEAR = 1e-8  # the least ratio of eigenvalues at which float64 keeps 12 digits
-ALIKE = 10  # powers of two between the columns' sizes, each of which can cost two bits
 
 
 def is_vast(table: Table) -> bool:
@@ -20,30 +17,29 @@ def is_vast(table: Table) -> bool:
     return p > max(2 * n, 1000)
 
 
-def narrowed(table: Table, fit_intercept: bool) -> tuple[Table, Callable[[Fit], Fit]] | None:
-    """A table of few columns that makes the same predictions, and the way back from its fit.
-
-    This works in float64, so it returns None if the careful route could do better in fair time.
-    """
-    (n, p), vast = table.X.shape, is_vast(table)
-    if not (vast or p > max(n, 200)):
-        return None
-    memory.require(table, cells=10 * n * table.width)
+def narrowed(table: Table, fit_intercept: bool) -> tuple[Table, Callable[[Fit], Fit]]:
+    """A table of few columns that makes the same predictions, and the way back from its fit."""
+    memory.require(table, cells=10 * len(table.Y) * table.width)
     table.require_finite()
-    table = table.with_a_say()
+    narrow, widen = _narrowed(table.with_a_say(), fit_intercept)
+    rank = narrow.X.shape[1]
+    if rank + fit_intercept < len(narrow.Y):
+        giant = giants.find(table)
+        rest = table.rows(~giant).with_a_say()
+        if giant.any() and len(rest.Y) and _narrowed(rest, fit_intercept)[0].X.shape[1] > rank:
+            giants.refuse(giant)
+    return narrow, widen
+
+
+def _narrowed(table: Table, fit_intercept: bool) -> tuple[Table, Callable[[Fit], Fit]]:
     X, mean, units = _centred(table, fit_intercept)
     spread = lengths(X)
     noise = table.precision * np.hypot(spread, mean * len(X) ** 0.5) + RESOLUTION * spread
     live = np.flatnonzero(spread > noise)
     # Householder QR is accurate for rows of very different sizes if the largest come first.
-    sizes = np.log2(spread[live]) + units[live]
-    live = live[np.argsort(-sizes)]
+    live = live[np.argsort(-np.log2(spread[live]) - units[live])]
     X = X[:, live]
-    span = _whole_span(X / spread[live], noise[live] / spread[live], fit_intercept)
-    if not vast and (span is None or np.ptp(sizes) > ALIKE):
-        return None
-    if span is None:
-        span = _span(X / noise[live]) if len(live) else np.zeros((len(X), 1))
+    span = _span(X / noise[live]) if len(live) else np.zeros((len(X), 1))
 
     def widen(fit: Fit) -> Fit:
         coef = np.zeros((len(fit.coef), len(units)))
@@ -67,15 +63,6 @@ def _centred(table: Table, fit_intercept: bool) -> tuple[np.ndarray, np.ndarray,
     values = (X.hi - origin.hi) + (X.lo - origin.lo)
     offset = values.mean(axis=0) * fit_intercept
     return values - offset, origin.hi + offset, units
-
-
-def _whole_span(X: np.ndarray, noise: np.ndarray, centred: bool) -> np.ndarray | None:
-    """A quick `_span` of columns of length 1, or None unless the rows are clearly independent."""
-    values, vectors = np.linalg.eigh(X @ X.T)
-    values, vectors = values[int(centred) :], vectors[:, int(centred) :]
-    if not len(values) or values[0] <= max(CLEAR * values[-1], 4 * noise @ noise):
-        return None
-    return vectors - vectors.mean(axis=0) * centred
 
 
 def _span(X: np.ndarray) -> np.ndarray:

@@ -18,12 +18,16 @@ def rational_fit(X, y):
     """The intercept, then the slopes, for independent columns. Only the answer is rounded."""
     rows = zip(X.tolist(), y.tolist(), strict=True)
     Z = np.array([[Fraction(value) for value in (1, *x, target)] for x, target in rows])
-    system = Z[:, :-1].T @ Z
+    return rational_solve(Z[:, :-1].T @ Z).astype(float)
+
+
+def rational_solve(system):
+    """Solve positive definite equations in fractions. Their right side is the last column."""
     for k in range(len(system)):
         pivot = system[k] / system[k, k]
         system -= np.outer(system[:, k], pivot)
         system[k] = pivot
-    return system[:, -1].astype(float)
+    return system[:, -1]
 
 
 def coefficients(model):

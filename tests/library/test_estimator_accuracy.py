@@ -1,15 +1,18 @@
 """Both estimators against exact arithmetic, on small tables and on those that go faster."""
 
 import pickle
+from contextlib import nullcontext
+from fractions import Fraction
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from sklearn.preprocessing import OneHotEncoder
 
 from linreg import GradientDescentRegressor, LinearRegression
 from linreg.solver.summary import Summary
-from tests.benchmarks.problems import HARD, coefficients, correlated, rational_fit
+from tests.benchmarks.problems import HARD, coefficients, correlated, rational_fit, rational_solve
 
 both = pytest.mark.parametrize("model", [LinearRegression, GradientDescentRegressor])
 seeds = pytest.mark.parametrize("seed", range(4))
@@ -189,3 +192,106 @@ def test_partial_fit_refuses_to_lose_light_rows_that_settle_a_slope():
         model.partial_fit(X[30:32], y[30:32], 1e40)
     model.partial_fit(X[30:], y[30:], 1e40)  # ten heavy rows settle every slope themselves
     assert_allclose(model.coef_, LinearRegression().fit(X[30:], y[30:]).coef_, 1e-9)
+
+
+def rational_least_norm(X, y):
+    """For independent rows: w = Zᵀa, where Z is the rows less the first, and ZZᵀa matches y."""
+    rows = np.vectorize(Fraction)(np.c_[X, y])
+    Z = rows[1:] - rows[0]
+    slopes = Z[:, :-1].T @ rational_solve(np.c_[Z[:, :-1] @ Z[:, :-1].T, Z[:, -1]])
+    return np.r_[rows[0, -1] - rows[0, :-1] @ slopes, slopes].astype(float)
+
+
+WIDE = {
+    "plain": lambda X: X,
+    "offsets": lambda X: X + 1e9,
+    "units": lambda X: X * np.logspace(-30, 30, X.shape[1]),
+    "duplicates in large units": lambda X: np.c_[X[:, :1] * 1e9, X, X[:, :1] * 1e9],
+    "rows that nearly agree": lambda X: np.r_[X[:-1], X[:1] + 1e-9 * X[-1:]],
+    "a giant row": lambda X: np.r_[X[:-1], np.full_like(X[:1], 1e20)],
+    "mostly zeros": lambda X: X * (X % 1 < 0.1),
+}
+
+
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("features", [210, 1100])
+@pytest.mark.parametrize("problem", WIDE)
+def test_hard_wide_problems(problem, features, store):
+    X, y = correlated(5, features)
+    model = LinearRegression().fit(store(X := WIDE[problem](X)), y)
+    assert model.rank_ == 4
+    assert_allclose(coefficients(model), rational_least_norm(X, y), 1e-8)
+
+
+@pytest.mark.parametrize("gap", [1e-9, 1e-12])
+def test_nearly_dependent_columns_do_not_add_to_the_rank(gap):
+    X, y = correlated(8, 150)
+    X[3] = 1 / gap
+    model = LinearRegression().fit(X, y)
+    assert model.rank_ == 7
+    assert_allclose(model.predict(X[:3]), y[:3], 1e-4)
+
+
+@pytest.mark.parametrize("copies", [1, 300])
+@pytest.mark.parametrize("code", [99_999_999, -1e10])
+def test_a_giant_row_in_float32_does_not_merge_the_columns(code, copies):
+    X, y = correlated(40, 3)
+    X[5] = code
+    model = LinearRegression().fit(np.tile(X := X.astype("f4"), (copies, 1)), np.tile(y, copies))
+    assert_allclose(coefficients(model), rational_fit(X, y), 1e-9)
+
+
+def test_a_heavy_row_in_float32_does_not_merge_the_columns():
+    X, y = correlated(40, 3)
+    X, weights = X.astype("f4"), np.r_[1e16, np.ones(39)]
+    expected = LinearRegression().fit(X.astype(float), y, weights)
+    assert_allclose(LinearRegression().fit(X, y, weights).coef_, expected.coef_, 1e-12)
+
+
+@both
+@pytest.mark.parametrize("store", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("shape", [(40, 3), (20_000, 3), (20, 1100)])
+@pytest.mark.parametrize("code", [1e17, 9.969e36, -1e300])
+def test_rows_that_drown_the_rest_are_named(model, code, shape, store):
+    X, y = correlated(*shape)
+    X[5::7] = code
+    with pytest.raises(ValueError, match=r"Row 5 is so much larger.*missing"):
+        model().fit(store(X), y)
+
+
+@pytest.mark.parametrize("chunks", [[(0, 40)], [(6, 40), (5, 6)], [(5, 6), (6, 40)]])
+def test_partial_fit_refuses_a_giant_row_whenever_it_comes(chunks):
+    (X, y), model = correlated(40, 3), LinearRegression()
+    X[5] = 1e20
+    with pytest.raises(ValueError, match="so much larger"):
+        for start, end in chunks:
+            model.partial_fit(X[start:end], y[start:end])
+
+
+@seeds
+def test_a_long_tail_is_no_reason_to_refuse_a_total(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.lognormal(0, 5, (300, 2)), random.normal(size=300)
+    model = LinearRegression().fit(np.c_[X, X.sum(axis=1)], y)
+    b, w, v = rational_fit(X, y)
+    assert model.rank_ == 2
+    assert_allclose(coefficients(model), [b, (2 * w - v) / 3, (2 * v - w) / 3, (w + v) / 3], 1e-6)
+
+
+def test_slopes_of_zero_in_a_large_table_without_noise_need_no_slow_pass(monkeypatch):
+    X = np.random.default_rng(0).integers(0, 1000, (20_000, 3))
+    monkeypatch.delattr(Summary, "of")
+    found = coefficients(LinearRegression().fit(X, X @ [10**9, 1, 0]))
+    assert_allclose(found, [0, 1e9, 1, 0], 1e-9, atol=1e-8)
+
+
+@pytest.mark.parametrize(("gap", "is_kept"), [(1e-2, True), (1e-4, False)])
+def test_partial_fit_after_fit_is_accurate_or_refused(gap, is_kept):
+    X, y = correlated(80, 3)
+    X[:, 1] = X[:, 0] + gap * X[:, 1]
+    first, second = np.arange(12_000) % 40, np.arange(12_000) % 40 + 40
+    model = LinearRegression().fit(X[first], y[first])
+    with nullcontext() if is_kept else pytest.raises(ValueError, match="from the first chunk"):
+        model.partial_fit(X[second], y[second])
+    rows = slice(80 if is_kept else 40)
+    assert_allclose(coefficients(model), rational_fit(X[rows], y[rows]), 1e-8)
