@@ -17,8 +17,8 @@ def recipe():
     return chapter.namespace, saved.code.split('"""')[1].removeprefix("\\\n")
 
 
-def read(namespace, text):
-    return namespace["read"](io.BytesIO(text.encode()), list(namespace["table"]))
+def read(namespace, text, encoding="utf-8"):
+    return namespace["read"](io.BytesIO(text.encode(encoding)), list(namespace["table"]))
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,7 @@ def read(namespace, text):
         lambda text: text.replace(";", " ; "),
         lambda text: text.replace("\n", ";\n"),
         lambda text: text.replace("\n", "\n\n"),
+        lambda text: "\n;;;\n" + text.replace("\n", "\n;;;\n"),
         lambda text: text.replace("Centre", "Centre.", 1).replace("North", "Ｎorth", 1),
         lambda text: text.replace("Harbour", '"HARBOUR"').replace("?", "#N/A"),
     ],
@@ -35,6 +36,28 @@ def read(namespace, text):
 def test_the_same_table_comes_out(recipe, resave):
     namespace, text = recipe
     pd.testing.assert_frame_equal(read(namespace, resave(text)), namespace["table"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"sep": "\t"}, "sep and skiprows in FORMAT"),
+        ({"decimal": "."}, "'area'.*69.9.*decimal in FORMAT"),
+        ({"sep": ",", "decimal": "."}, "sep and skiprows in FORMAT"),
+        ({"sep": "\t", "encoding": "utf-16"}, "can't decode.*position 0"),
+        ({"encoding": "cp1252"}, "can't decode.*position [1-9]"),
+        ({"skiprows": 2}, "sep and skiprows in FORMAT"),
+    ],
+)
+def test_another_format_is_refused_until_it_is_declared(recipe, monkeypatch, settings, message):
+    namespace, text = recipe
+    saved = namespace["FORMAT"] | settings
+    text = "Flats;;;;\n" * saved["skiprows"] + text.replace("\n", ";café\r\n")
+    text = text.translate({ord(";"): saved["sep"], ord(","): saved["decimal"]})
+    with pytest.raises(ValueError, match=message):
+        read(namespace, text, saved["encoding"])
+    monkeypatch.setitem(namespace, "FORMAT", saved)
+    pd.testing.assert_frame_equal(read(namespace, text, saved["encoding"]), namespace["table"])
 
 
 @pytest.mark.parametrize(
