@@ -76,9 +76,7 @@ for check in second.normality, second.linearity:
 bands = pd.qcut(workers["experience"], 7)
 marked = workers.assign(r=second.residuals)
 means = marked.groupby(bands, observed=True)[["experience", "r"]].mean()
-assert (
-    means["r"].iloc[0] < 0 and means["r"].iloc[-1] < 0 < means["r"].iloc[3]
-)
+assert means["r"].iloc[[0, -1]].max() < 0 < means["r"].iloc[3]
 
 fig, ax = plt.subplots()
 ax.axhline(0, color="C5", linewidth=1)
@@ -156,7 +154,7 @@ graduate = {
     "experience": [10],
     "sex_male": [0],
     "union_yes": [0],
-    "bend": [1],
+    "bend": [(10 - 20) ** 2 / 100],
 }
 typical = np.exp(final.predict(graduate))[0]
 low, high = np.exp(final.prediction_interval(graduate))[0]
