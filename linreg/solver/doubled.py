@@ -11,6 +11,9 @@ from typing import Any
 import numpy as np
 
 HALF = 26  # two numbers of this many bits have an exact product
+NO_SIZE = -4000  # the exponent of a column of zeros, below that of any other
+
+Slices = tuple[Any, Any, Any]  # dense or sparse
 
 
 class Doubled:
@@ -62,11 +65,7 @@ class Doubled:
         return _tidy(quotient, (self - other * quotient).hi / other.hi)
 
     def __matmul__(self, other: "Doubled") -> "Doubled":
-        """Slices short enough to multiply without rounding let BLAS do the work (Ozaki)."""
-        a0, a1, a2 = slices(self.T)
-        b0, b1, b2 = slices(other)
-        rest = a0.T @ b2 + a1.T @ (b1 + b2) + a2.T @ other.hi
-        return two_sum(a0.T @ b0, a0.T @ b1) + two_sum(a1.T @ b0, rest)
+        return sliced_product(slices(self.T), slices(other))
 
     def ldexp(self, exponents: Any) -> "Doubled":
         """Multiply by powers of two, which rounds nothing."""
@@ -97,6 +96,11 @@ def lengths(columns: np.ndarray) -> np.ndarray:
     return np.sqrt(np.einsum("ij,ij->j", columns, columns))
 
 
+def exponents_of(sizes: Any) -> np.ndarray:
+    """The least power of two above each size."""
+    return np.where(sizes > 0, np.frexp(sizes)[1], NO_SIZE).astype(np.int32)
+
+
 def leading(values: np.ndarray, length: np.ndarray) -> np.ndarray:
     """Round columns of this length to so few bits that their dot products are exact."""
     big = np.ldexp(1.5, np.frexp(length)[1] + 52 - HALF)
@@ -105,9 +109,7 @@ def leading(values: np.ndarray, length: np.ndarray) -> np.ndarray:
     return rounded
 
 
-def slices(
-    values: Doubled, measure: Callable[[np.ndarray], np.ndarray] = lengths
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def slices(values: Doubled, measure: Callable[[np.ndarray], np.ndarray] = lengths) -> Slices:
     """Split columns into two slices whose dot products are exact, and a tiny remainder."""
     first = leading(values.hi, measure(values.hi))
     rest = values.hi - first
@@ -117,17 +119,22 @@ def slices(
     return first, second, rest
 
 
-def cross_products(
-    parts: tuple[Any, Any, Any], multiply: Callable[[Any, Any], Any] = lambda a, b: a.T @ b
-) -> Doubled:
-    """ZᵀZ from the slices of Z. Symmetry halves the work of a general `Doubled` product."""
+def sliced_product(a: Slices, b: Slices) -> Doubled:
+    """AᵀB. Slices short enough to multiply without rounding let BLAS do the work (Ozaki)."""
+    (a0, a1, a2), (b0, b1, b2) = a, b
+    tail = b1 + b2
+    rest = a0.T @ b2 + a1.T @ tail + a2.T @ (b0 + tail)
+    return two_sum(a0.T @ b0, a0.T @ b1) + two_sum(a1.T @ b0, rest)
+
+
+def cross_products(parts: Slices) -> Doubled:
+    """ZᵀZ from the slices of Z. Symmetry halves the work of a general product."""
     first, second, rest = parts
-    squares = multiply(first, first)
-    if not (second.any() or rest.any()):  # counts and dummies fit in one slice
-        return Doubled(squares)
-    mixed = multiply(first, second)
-    small = multiply(rest, first + second + rest / 2)
-    return two_sum(squares, mixed) + two_sum(mixed.T, multiply(second, second) + small + small.T)
+    squares = first.T @ first
+    if not (second.max() or second.min() or rest.max() or rest.min()):  # small whole numbers
+        return Doubled(squares, squares * 0)
+    tail, mixed, small = second + rest, first.T @ second, first.T @ rest
+    return two_sum(squares, mixed) + two_sum(mixed.T, tail.T @ tail + (small + small.T))
 
 
 def _parts(value: Any) -> tuple[Any, Any]:

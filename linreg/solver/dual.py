@@ -11,9 +11,8 @@ from scipy.linalg.lapack import dpocon, dpotrf, dpotrs
 
 from linreg.solver import memory
 from linreg.solver.basis import find_basis, is_clear, refine
-from linreg.solver.doubled import cross_products, lengths, slices
+from linreg.solver.doubled import cross_products, exponents_of, lengths, slices
 from linreg.solver.equations import RESOLUTION, Fit
-from linreg.solver.summary import exponents_of
 from linreg.solver.table import Table
 from linreg.solver.threads import one_blas_thread
 

@@ -8,8 +8,9 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from linreg.solver.doubled import NO_SIZE
 from linreg.solver.equations import Equations
-from linreg.solver.summary import NO_SIZE, Summary
+from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
 GIANT = 16  # in powers of two, of the usual gap between neighbours in a sample of a column
@@ -67,7 +68,7 @@ def refuse(giant: np.ndarray) -> NoReturn:
 
 def _usual(sample: Table) -> tuple[np.ndarray, np.ndarray]:
     """An ordinary value of each column, and how far from it a giant lies: infinite if unknown."""
-    X = np.sort(sample.X.toarray() if sample.is_sparse else sample.X, axis=0).astype(float)
+    X = np.sort(sample.columns()[:, 1 : 1 + sample.X.shape[1]], axis=0)
     gaps = np.diff(X, axis=0)
     middle = ((gaps > 0).sum(axis=0) - 1) // 2
     gaps[gaps == 0] = np.inf  # however many rows hold one code, they make only one gap

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from linreg.solver.doubled import Doubled
-from linreg.solver.summary import Summary, exponents_of
+from linreg.solver.doubled import Doubled, exponents_of
+from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 from linreg.solver.threads import multiplies_in_place, share
 

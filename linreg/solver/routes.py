@@ -6,6 +6,7 @@ from linreg.solver.equations import Fit
 from linreg.solver.products import Products
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
+from linreg.solver.threads import share
 
 Seen = Products | Summary | None
 
@@ -51,4 +52,5 @@ def summarise(table: Table, fit_intercept: bool) -> Summary:
 
 
 def _careful_summary(table: Table, products: Products | None, fit_intercept: bool) -> Summary:
-    return (products and dependence.summary(table, products, fit_intercept)) or Summary.of(table)
+    shortcut = products and dependence.summary(table, products, fit_intercept)
+    return shortcut or Summary.of(table, share)

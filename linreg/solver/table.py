@@ -66,10 +66,10 @@ class Table(NamedTuple):
         return self if self.weights is None or self.weights.all() else self.rows(self.weights > 0)
 
     def columns(self) -> np.ndarray:
-        """A float64 copy of the columns."""
+        """A dense float64 copy of the columns."""
         columns = np.empty((len(self.Y), self.width), order="F")
-        p = self.X.shape[1]
-        columns[:, 0], columns[:, 1 : p + 1], columns[:, p + 1 :] = 1, self.X, self.Y
+        X, p = self.X.toarray() if self.is_sparse else self.X, self.X.shape[1]
+        columns[:, 0], columns[:, 1 : p + 1], columns[:, p + 1 :] = 1, X, self.Y
         return columns
 
     def exact_columns(self) -> Doubled:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from linreg.solver import giants, memory
-from linreg.solver.doubled import lengths
+from linreg.solver.doubled import exponents_of, lengths
 from linreg.solver.equations import RESOLUTION, Fit
-from linreg.solver.summary import exponents_of
 from linreg.solver.table import Table
 
 

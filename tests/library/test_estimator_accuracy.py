@@ -295,3 +295,20 @@ def test_partial_fit_after_fit_is_accurate_or_refused(gap, is_kept):
         model.partial_fit(X[second], y[second])
     rows = slice(80 if is_kept else 40)
     assert_allclose(coefficients(model), rational_fit(X[rows], y[rows]), 1e-8)
+
+
+@seeds
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("weighted", [True, False])
+@pytest.mark.parametrize("whole", [True, False])
+def test_sparse_columns_of_every_kind_fit_as_dense_ones_do(whole, weighted, fit_intercept, seed):
+    random = np.random.default_rng(seed)
+    thin = random.normal(0, 1e3, (60, 2)) * (random.random((60, 2)) < 0.4)
+    thin = np.rint(thin) if whole else thin
+    times, levels = 1e9 + random.random(60), np.eye(3)[np.arange(60) % 3]
+    X, y = np.c_[thin, times, thin.sum(axis=1), np.zeros(60), levels], random.normal(size=(60, 2))
+    weights = random.integers(0, 4, 60) / 3 if weighted else None
+    dense = LinearRegression(fit_intercept).fit(X, y, weights)
+    found = LinearRegression(fit_intercept).fit(sparse.csc_array(X), y, weights)
+    assert found.rank_ == dense.rank_ == 6 - fit_intercept
+    assert_allclose(found.coef_, dense.coef_, 1e-8)
