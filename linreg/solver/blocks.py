@@ -11,14 +11,15 @@ from linreg.solver.doubled import (
     Slices,
     cross_products,
     exponents_of,
-    slices,
     sliced_product,
+    slices,
     square_root,
     two_sum,
 )
 from linreg.solver.table import Table
 
-RUN = 4096  # rows sliced together: the longer a column, the fewer bits each slice can hold
+# Rows sliced together. In a longer run, rounding could pass for an independent column.
+RUN, SPARSE_RUN = 2**12, 2**16
 
 
 class Crossed(NamedTuple):
@@ -37,23 +38,22 @@ def of_dense(block: Table) -> Crossed:
 
 
 def of_sparse(block: Table) -> Crossed:
-    """Only a column with no zeros can lie far from zero, so only those are shifted, as dense."""
+    """Only a column with few zeros can lie far from zero, so only those are shifted, as dense."""
     (n, p), (roots, unit) = block.X.shape, _roots(block)
     X = block.X.astype(float)
     X.sum_duplicates()
     counts = np.bincount(X.indices, minlength=p)
-    full = np.flatnonzero(counts == n)
+    full = np.flatnonzero(is_full := counts > n / 2)
     dense_block = block._replace(X=X[:, full].toarray() if len(full) else np.empty((n, 0)))
     values, dense_origin, dense_exponents = _shifted(dense_block, roots)
     if len(full):
-        X.data[(counts == n)[X.indices]] = 0
+        X.data[is_full[X.indices]] = 0
         X.eliminate_zeros()
-    parts, thin_exponents = _sparse_slices(X, roots)
+    within, across, thin_exponents = _sparse_products(X, roots, values)
 
     thin, dense = slice(1, p + 1), np.r_[0, 1 + full, p + 1 : block.width]
     products, origin = Doubled(np.zeros((block.width,) * 2)), Doubled(np.zeros(block.width))
-    within, across = cross_products(parts), sliced_product(parts, slices(values))
-    products[thin, thin] = Doubled(within.hi.toarray(), within.lo.toarray())
+    products[thin, thin] = within
     products[thin, dense], products[dense, thin] = across, across.T
     products[np.ix_(dense, dense)] = _dense_products(values)
     exponents = np.zeros(block.width, np.int32)
@@ -96,29 +96,35 @@ def _shifted(block: Table, roots: Doubled | None) -> tuple[Doubled, Doubled, np.
     return shifted if roots is None else shifted * roots[:, None], origin, exponents
 
 
-def _sparse_slices(X: Any, roots: Doubled | None) -> tuple[Slices, Any]:
-    """The slices of a CSR array's columns, and their exponents. X is overwritten."""
-    entries, column, nothing = X.data, X.indices, type(X)(X.shape)
-    largest = np.abs(entries).max(initial=0)
-    if (
-        roots is None
-        and largest < 2**26 / X.shape[0] ** 0.5
-        and (np.rint(entries) == entries).all()
-    ):
-        exponent = exponents_of(largest)  # counts and dummies multiply exactly as they are
-        np.ldexp(entries, -exponent, out=entries)
-        return (X, nothing, nothing), exponent
+def _sparse_products(
+    X: Any, roots: Doubled | None, dense: Doubled
+) -> tuple[Doubled, Doubled, np.ndarray]:
+    """XᵀX, Xᵀ @ dense and the exponents of X's columns, for a CSR array, which is overwritten."""
+    (n, p), largest = X.shape, np.abs(X.data).max(initial=0)
+    runs = [slice(start, start + SPARSE_RUN) for start in range(0, n, SPARSE_RUN)]
+    if roots is None and largest < 2**26 / n**0.5 and (np.rint(X.data) == X.data).all():
+        exponents = exponents_of(largest)  # counts and dummies multiply exactly as they are
+        np.ldexp(X.data, -exponents, out=X.data)
+        within = Doubled((X.T @ X).toarray())
+        pieces = [(part := X[run], *[type(X)(part.shape)] * 2) for run in runs]
+    else:
+        row, sizes = np.repeat(np.arange(n), np.diff(X.indptr)), np.zeros(p)
+        np.maximum.at(sizes, X.indices, np.abs(X.data if roots is None else X.data * roots.hi[row]))
+        exponents = exponents_of(sizes)
+        np.ldexp(X.data, -exponents[X.indices], out=X.data)
+        pieces = [_sparse_slices(X[run], roots and roots[run]) for run in runs]
+        within = reduce(add, map(cross_products, pieces))
+        within = Doubled(within.hi.toarray(), within.lo.toarray())
+    across = map(sliced_product, pieces, (slices(dense[run]) for run in runs))
+    return within, reduce(add, across), exponents
+
+
+def _sparse_slices(X: Any, roots: Doubled | None) -> Slices:
+    values, column = Doubled(X.data), X.indices
     if roots is not None:
-        roots = roots[np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))]
-    sizes = np.zeros(X.shape[1])
-    np.maximum.at(sizes, column, np.abs(entries if roots is None else entries * roots.hi))
-    exponents = exponents_of(sizes)
-    values = Doubled(np.ldexp(entries, -exponents[column]))
+        values = values * roots[np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))]
     first, second, rest = (
         type(X)((part, column, X.indptr), X.shape)
-        for part in slices(
-            values if roots is None else values * roots,
-            lambda v: np.sqrt(np.bincount(column, v * v))[column],
-        )
+        for part in slices(values, lambda v: np.sqrt(np.bincount(column, v * v))[column])
     )
-    return (first, second, rest), exponents
+    return first, second, rest

@@ -133,8 +133,8 @@ def cross_products(parts: Slices) -> Doubled:
     squares = first.T @ first
     if not (second.max() or second.min() or rest.max() or rest.min()):  # small whole numbers
         return Doubled(squares, squares * 0)
-    tail, mixed, small = second + rest, first.T @ second, first.T @ rest
-    return two_sum(squares, mixed) + two_sum(mixed.T, tail.T @ tail + (small + small.T))
+    mixed, small = first.T @ second, rest.T @ (first + second + rest / 2)
+    return two_sum(squares, mixed) + two_sum(mixed.T, second.T @ second + small + small.T)
 
 
 def _parts(value: Any) -> tuple[Any, Any]:

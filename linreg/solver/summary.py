@@ -79,7 +79,7 @@ def dense_rows(table: Table) -> int:
 
 
 def _sparse_rows(table: Table) -> int:
-    return 1 + max(2**19, 4 * table.width**2) * len(table.Y) // (table.X.nnz + len(table.Y))
+    return 1 + max(2**20, 4 * table.width**2) * len(table.Y) // (table.X.nnz + len(table.Y))
 
 
 def _checked(block: Table) -> Table:

@@ -312,3 +312,14 @@ def test_sparse_columns_of_every_kind_fit_as_dense_ones_do(whole, weighted, fit_
     found = LinearRegression(fit_intercept).fit(sparse.csc_array(X), y, weights)
     assert found.rank_ == dense.rank_ == 6 - fit_intercept
     assert_allclose(found.coef_, dense.coef_, 1e-8)
+
+
+@seeds
+@pytest.mark.parametrize("zeros", [1e-4, 0.55])
+def test_rounding_in_a_long_sparse_table_is_not_another_column(zeros, seed):
+    random = np.random.default_rng(seed)
+    X, y = correlated(300_000, 2, seed)
+    X[random.random(len(y)) < zeros] = 0
+    level = random.integers(0, 3, len(y))
+    X = np.c_[X, X.sum(axis=1), np.eye(3)[level], random.normal(size=3)[level]]
+    assert LinearRegression().fit(sparse.csr_array(X), y).rank_ == 4
