@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from copy import copy
 from functools import reduce
 from numbers import Integral, Real
 from typing import Any, Literal, Self
@@ -53,7 +52,8 @@ class _LinearModel(RegressorMixin, BaseEstimator):
     def _draft(self) -> Iterator[Self]:
         """A copy to fit, adopted in one step at the end, so that a failed fit changes nothing."""
         check_scalar(self.fit_intercept, "fit_intercept", (bool, np.bool_))
-        draft = copy(self)
+        draft = object.__new__(type(self))
+        draft.__dict__ = self.__dict__.copy()
         yield draft
         self.__dict__ = draft.__dict__
 
@@ -133,7 +133,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         Chunks may have any size and come in any order. Each is summarised with as many digits as
         its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
         standardised slope. Rows given to an earlier `fit` are included, to 8 digits. If that table
-        was large, and either wide or nearly collinear, no summary was kept and this is refused.
+        had over 200 columns, or was large and nearly collinear, `fit` may have kept no summary:
+        then this is refused.
         Weights more than 1e18 apart are refused if the heavy rows alone leave some slope open.
         """
         with self._draft() as draft:

@@ -14,7 +14,11 @@ from linreg.solver.table import Table, precision_of
 def read_features(model: BaseEstimator, X: Any, reset: bool) -> Any:
     """X as an array or a CSR array. NaN and infinity are left for the first pass to find."""
     values = _numbers(model, "X", X, accept_sparse="csr")
-    validate_data(model, X if hasattr(X, "columns") else values, reset=reset, skip_check_array=True)
+    if type(X) is np.ndarray and reset and not hasattr(model, "feature_names_in_"):
+        model.n_features_in_ = values.shape[1]  # all there is to record, in a tenth of the time
+    else:
+        named = X if hasattr(X, "columns") else values
+        validate_data(model, named, reset=reset, skip_check_array=True)
     return sparse.csr_array(values) if sparse.issparse(values) else values
 
 

@@ -7,7 +7,7 @@ from operator import add
 import numpy as np
 
 from linreg.solver.doubled import HALF, Doubled, leading, lengths, two_sum
-from linreg.solver.products import block_rows
+from linreg.solver.kernels import block_rows
 from linreg.solver.table import Table
 from linreg.solver.threads import share
 

@@ -12,7 +12,8 @@ from linreg.moments import Moments
 from linreg.solver import fast, uneven
 from linreg.solver.doubled import Doubled, lengths
 from linreg.solver.equations import RESOLUTION, Equations
-from linreg.solver.products import Products, block_rows
+from linreg.solver.kernels import block_rows
+from linreg.solver.products import Products
 from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 from linreg.solver.threads import share

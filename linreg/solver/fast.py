@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.blas import dtrsm
-from scipy.linalg.lapack import dpotrf, dpotrs
+from scipy.linalg.lapack import dpotrf, dpotrs, spotrf, spotrs
 
 from linreg.solver.correction import misfit
 from linreg.solver.doubled import HALF, leading, lengths, two_product
@@ -23,7 +23,7 @@ from linreg.solver.threads import one_blas_thread
 
 ROUNDING = 4e-15  # of a long float64 dot product, relative to the lengths of its two columns
 SMALL_CELLS = 2**15  # a table this small gets every digit, because the correction is cheap
-LAST_DIGIT = 2.0**-54  # of a target of length 1
+LAST_DIGIT = 2.0**-50  # of a target of length 1
 PROBES = 8
 THREADED = 48  # LAPACK keeps to one thread by itself on a smaller matrix
 
@@ -41,6 +41,7 @@ class System(NamedTuple):
         solution: A column for each target.
         unexplained: The length of each target's residuals.
         drift: How the unknowns move under each of a few random disturbances of unit size.
+        disturbance: For each target, the size of the one that rounding has really caused.
     """
 
     products: Products
@@ -50,9 +51,10 @@ class System(NamedTuple):
     solution: np.ndarray
     unexplained: np.ndarray
     drift: np.ndarray
+    disturbance: np.ndarray
 
     def solve(self, right: np.ndarray) -> np.ndarray:
-        return dpotrs(self.lower, right * self.free[:, None], lower=True)[0]
+        return _substitute(self.lower, right * self.free[:, None])
 
     def reported(self, unknowns: np.ndarray) -> np.ndarray:
         """Replace the height at the origin by its share of the intercept, still in scaled units."""
@@ -67,99 +69,103 @@ class System(NamedTuple):
 
     def errors(self) -> np.ndarray:
         """The likely error of each reported coefficient."""
-        disturbance = ROUNDING * np.hypot(lengths(self.solution), self.unexplained) * 2**0.5
-        return lengths(self.reported(self.drift).T)[:, None] * disturbance
+        return lengths(self.reported(self.drift).T)[:, None] * self.disturbance
+
+
+def can_read(table: Table) -> bool:
+    """Whether the table is of a kind that this route takes."""
+    if is_small(table) and table.weights is not None:  # it would need the correction
+        return False
+    return not table.is_sparse and table.remainders is None and len(table.Y) > table.X.shape[1]
 
 
 @np.errstate(all="ignore")
 def read(table: Table, fit_intercept: bool) -> Products | None:
     """The float64 cross-products, or None if this route cannot take the table."""
-    if table.is_sparse or table.remainders is not None or len(table.Y) <= table.X.shape[1]:
-        return None
-    if is_small(table) and table.weights is not None:  # it would need the correction
+    if not can_read(table):
         return None
     products = Products.of(table, fit_intercept)
-    return products if _in_range(table, products) else None
+    return products if in_range(table, products) else None
 
 
 @np.errstate(all="ignore")
 def fit(table: Table, products: Products, fit_intercept: bool) -> tuple[Fit, System] | None:
     """The fit and the equations behind it, or None if the careful route is needed."""
-    system = _factorise(products, fit_intercept)
+    system = factorise(products, fit_intercept)
     if system is None:
         return None
-    errors = system.errors()
-    if not is_small(table):
-        found = _fit(system, system.solution, np.zeros_like(errors))
-        if _is_accurate(table, system, found, errors):
-            return found, system
+    if not is_small(table) and (found := as_it_is(table, system)):
+        return found, system
     gain = 2.0**-HALF * len(table.Y) ** 0.5 + system.roughness()
     if table.weights is not None or gain > 1e-3:
         return None
     found = _corrected(table, system)
-    errors *= gain
-    if not is_small(table):  # a slope of zero in data with no noise has no digits to get right
-        errors[errors < LAST_DIGIT] = 0
-    return (found, system) if _is_accurate(table, system, found, errors) else None
+    return (found, system) if _is_accurate(table, system, found, system.errors() * gain) else None
 
 
 @np.errstate(all="ignore")
 def suffices(table: Table, products: Products, fit_intercept: bool) -> bool:
     """Whether the cross-products give an accurate fit by themselves, with no correction."""
-    system = _factorise(products, fit_intercept)
-    if system is None:
-        return False
+    system = factorise(products, fit_intercept)
+    return system is not None and as_it_is(table, system) is not None
+
+
+def as_it_is(table: Table, system: System) -> Fit | None:
+    """The system's solution in the user's units, if it needs no correction."""
     found = _fit(system, system.solution, np.zeros_like(system.solution))
-    return _is_accurate(table, system, found, system.errors())
+    return found if _is_accurate(table, system, found, system.errors()) else None
 
 
 def is_small(table: Table) -> bool:
     return len(table.Y) * table.width <= SMALL_CELLS
 
 
-def _factorise(found: Products, fit_intercept: bool) -> System | None:
+def factorise(found: Products, fit_intercept: bool) -> System | None:
+    """The solved equations, or None if some columns may be dependent."""
     m = 1 + len(found.precision)
-    length, size = _extent(found)
+    length, size = found.extent()
     scale = np.ldexp(1.0, -np.frexp(length)[1])
     free = length[:m] > 0
     free[0] = fit_intercept
-    live = scale[:m] * free
+    live = (scale[:m] * free).astype(found.matrix.dtype)
     left = found.matrix[:m, :m] * live
     left *= live[:, None]
     left.flat[:: m + 1] += ~free
     right = found.matrix[:m, m:] * scale[m:] * live[:, None]
     # SciPy has its own BLAS, whose threads would fight NumPy's for the cores.
     with one_blas_thread() if m > THREADED else nullcontext():
-        lower, failed = dpotrf(left.T, lower=True, overwrite_a=True, clean=False)
+        cholesky = dpotrf if left.dtype == np.float64 else spotrf
+        lower, failed = cholesky(left.T, lower=True, overwrite_a=True, clean=False)
         if failed:
             return None
-        both = dpotrs(lower, np.hstack([right, _probes(m) * free[:, None]]), lower=True)[0]
+        both = _substitute(lower, np.hstack([right, _probes(m) * free[:, None]]))
     solution, drift = both[:, :-PROBES], both[:, -PROBES:]
     # Could the rounding of the stored values be all that tells some columns apart?
     noise = found.precision * size[1:m] * live[1:]
     if not m * noise**2 @ lengths(drift[1:].T) < 0.01:
         return None
     unexplained = np.abs((length * scale)[m:] ** 2 - np.vecdot(right.T, solution.T)) ** 0.5
-    return System(found, scale, lower, free, solution, unexplained, drift)
+    disturbance = ROUNDING * np.hypot(lengths(solution), unexplained) * 2**0.5
+    return System(found, scale, lower, free, solution, unexplained, drift, disturbance)
 
 
-def _extent(products: Products) -> tuple[np.ndarray, np.ndarray]:
-    """The length of each column, measured from its origin and then from zero."""
-    length = np.sqrt(products.matrix.diagonal())
-    return length, length + np.abs(products.origin) * length[0]
+def _substitute(lower: np.ndarray, right: np.ndarray) -> np.ndarray:
+    solve = dpotrs if lower.dtype == np.float64 else spotrs
+    return solve(lower, right, lower=True)[0].astype(float, copy=False)
 
 
-def _in_range(table: Table, products: Products) -> bool:
-    """Whether float64 held the values and their squares. NaN and infinity fail here too."""
-    m, origin, (length, size) = 1 + table.X.shape[1], products.origin, _extent(products)
-    if not (size.max() < 1e120 and length[0] > 1e-60):
+def in_range(table: Table, products: Products) -> bool:
+    """Whether the products could hold the values and their squares. NaN and infinity fail too."""
+    m, origin, (length, size) = 1 + table.X.shape[1], products.origin, products.extent()
+    limit = 1e120 if products.matrix.dtype == np.float64 else 1e15
+    if not (size.max() < limit and length[0] > limit**-0.5):
         return False
     for values, place in (table.X, slice(1, m)), (table.Y, slice(m, None)):
         if values.dtype.kind in "iu" and (length + np.abs(origin))[place].max() > 2**53:
             return False
     return all(
         ((table.X[:, j - 1] if j < m else table.Y[:, j - m]) == origin[j]).all()
-        for j in (length < 1e-120).nonzero()[0]
+        for j in (length < 1 / limit).nonzero()[0]
     )
 
 
@@ -200,4 +206,5 @@ def _is_accurate(table: Table, system: System, found: Fit, errors: np.ndarray) -
     # Not dtrtrs: at any size it wakes BLAS's threads, which then spin through the next fit.
     wobble = dtrsm(1.0, system.lower, _probes(m) * system.free[:, None], lower=True, trans_a=1)
     stderr = lengths(system.reported(wobble).T)[:, None] * system.unexplained / len(table.Y) ** 0.5
-    return bool((errors <= 1e-9 * np.clip(stderr, sizes, 100 * sizes)).all())
+    # A slope of zero in data with no noise has no digits to get right.
+    return bool((errors <= LAST_DIGIT + 1e-9 * np.clip(stderr, sizes, 100 * sizes)).all())

@@ -1,7 +1,7 @@
 """Choose the way to solve a table: fast if that is accurate, and careful if it is not."""
 
 from linreg import exact
-from linreg.solver import dependence, dual, fast, memory, uneven, wide
+from linreg.solver import dependence, dual, fast, memory, single, uneven, wide
 from linreg.solver.equations import Fit
 from linreg.solver.products import Products
 from linreg.solver.summary import Summary
@@ -23,6 +23,8 @@ def fit(table: Table, fit_intercept: bool) -> tuple[Fit, Seen]:
         narrow, widen = wide.narrowed(table, fit_intercept)
         return widen(fit(narrow, fit_intercept)[0]), None
     memory.require(table, cells=6 * table.width**2)
+    if found := single.fit(table, fit_intercept):
+        return found, None
     products = fast.read(table, fit_intercept)
     if products and (solved := fast.fit(table, products, fit_intercept)):
         found, system = solved
@@ -36,8 +38,8 @@ def recall(seen: Seen) -> Summary:
     """The summary of the rows of an earlier fit, so that more can be added."""
     if seen is None:
         raise ValueError(
-            "fit keeps no summary of a large table that has nearly collinear columns, or more "
-            "columns than rows. Use partial_fit from the first chunk."
+            "fit kept no summary of its rows, because their columns were very many or nearly "
+            "collinear. Use partial_fit from the first chunk."
         )
     return seen.summary() if isinstance(seen, Products) else seen
 

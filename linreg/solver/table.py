@@ -59,6 +59,8 @@ class Table(NamedTuple):
 
     def blocks(self, size: int) -> list["Table"]:
         """Views of at most `size` rows each."""
+        if len(self.Y) <= size:
+            return [self]
         return [self.rows(slice(start, start + size)) for start in range(0, len(self.Y), size)]
 
     def with_a_say(self) -> "Table":

@@ -10,7 +10,7 @@ from functools import cache
 from threading import Lock
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
 from linreg.solver.table import Table
 
@@ -30,8 +30,10 @@ def share(work: Callable[[Sequence[Table]], Result], blocks: Sequence[Table]) ->
     effort = len(blocks) * len(blocks[0].Y) * width * (1 + width / 16)  # wide rows cost more
     with one_blas_thread() as allowed:
         count = max(1, min(allowed, len(blocks), int(effort // CELLS_PER_THREAD)))
+        if count == 1:
+            return [work(blocks)]
         ends = [len(blocks) * k // count for k in range(count + 1)]
-        with ThreadPoolExecutor(count) as pool:
+        with ThreadPoolExecutor(count - 1) as pool:
             others = [pool.submit(work, blocks[ends[k] : ends[k + 1]]) for k in range(1, count)]
             return [work(blocks[: ends[1]]), *(other.result() for other in others)]
 
@@ -40,18 +42,30 @@ def share(work: Callable[[Sequence[Table]], Result], blocks: Sequence[Table]) ->
 def one_blas_thread() -> Iterator[int]:
     """Hold BLAS to one thread, and give the number that it was allowed before."""
     with _limit_lock:
-        allowed = min((library.num_threads for library in _blas().lib_controllers), default=1)
-        with _blas().limit(limits=1):
-            yield allowed
+        allowed = {library: library.num_threads for library in _blas()}
+        try:  # not threadpoolctl's own `limit`, which takes a tenth of a million-row fit
+            for library in allowed:
+                library.set_num_threads(1)
+            yield min(allowed.values(), default=1)
+        finally:
+            for library, count in allowed.items():
+                library.set_num_threads(count)
+
+
+@cache
+def cores() -> int:
+    """How many threads a fit may expect to have."""
+    with one_blas_thread() as allowed:
+        return allowed
 
 
 @cache
 def multiplies_in_place() -> bool:
     """Whether BLAS can multiply small matrices without first copying them: OpenBLAS on AVX-512."""
-    kernels = {getattr(library, "architecture", None) for library in _blas().lib_controllers}
+    kernels = {getattr(library, "architecture", None) for library in _blas()}
     return bool(kernels & {"SkylakeX", "Cooperlake", "SapphireRapids"})
 
 
 @cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
+def _blas() -> list[LibController]:
+    return ThreadpoolController().select(user_api="blas").lib_controllers

@@ -3,18 +3,22 @@
 import numpy as np
 import pytest
 
-from linreg.solver import products
+from linreg.solver import kernels, products
 from linreg.solver.table import Table
+
+SHAPES = [(7, 2), (50_001, 1), (30_003, 5), (12_003, 9), (7_001, 20), (2_001, 70)]
 
 
 @pytest.mark.parametrize("in_place", [False, True])
+@pytest.mark.parametrize("targets", [1, 2])
 @pytest.mark.parametrize("order", ["C", "F"])
 @pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("shape", [(7, 2), (50_001, 1), (12_003, 9), (7_001, 20), (2_001, 70)])
-def test_every_way_gives_the_same_products(monkeypatch, shape, weighted, order, in_place):
-    monkeypatch.setattr(products, "multiplies_in_place", lambda: in_place)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_every_way_gives_the_same_products(monkeypatch, shape, weighted, order, targets, in_place):
+    monkeypatch.setattr(kernels, "multiplies_in_place", lambda: in_place)
     random = np.random.default_rng(0)
-    X, y = np.asarray(random.normal(5, 1, shape), order=order), random.normal(size=(shape[0], 2))
+    X = np.asarray(random.normal(5, 1, shape), order=order)
+    y = random.normal(size=(len(X), targets))
     weights = random.uniform(size=len(y)) if weighted else None
     found = products.Products.of(Table.of(X, y, weights), fit_intercept=True)
     Z = np.c_[np.ones(len(y)), X, y] - found.origin
