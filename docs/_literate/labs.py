@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator
-from pathlib import Path
+from functools import lru_cache
 from tempfile import TemporaryDirectory
 
 import jupytext
@@ -25,18 +25,22 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
     # Later versions of MathJax are added to every page; this one only to what is dropped below.
     settings["mathjax_version"] = 2
     for lab in filter(_is_lab, files.documentation_pages()):
-        text = jupytext.writes(_notebook(lab), "ipynb")
+        text = jupytext.writes(_notebook(lab.content_string), "ipynb")
         files.append(File.generated(config, f"downloads/{lab.name}.ipynb", content=text))
 
 
 def on_page_content(html: str, page: Page, **_: object) -> str:
     """Keep the rendered cells, and drop Jupyter's styles and scripts."""
-    if not _is_lab(page.file):
-        return html
+    lab = page.file
+    return _dressed(html, lab.name, lab.content_string) if _is_lab(lab) else html
+
+
+@lru_cache(maxsize=4)
+def _dressed(html: str, name: str, source: str) -> str:
     rendered = BeautifulSoup(html, "html.parser")
     cells = rendered.select(".jp-Cell:not(.jp-Cell .jp-Cell)")
-    parts = [_cell(*pair) for pair in zip(_notebook(page.file).cells, cells, strict=True)]
-    link = f'<a href="../../downloads/{page.file.name}.ipynb" download>Download this notebook</a>'
+    parts = [_cell(*pair) for pair in zip(_notebook(source).cells, cells, strict=True)]
+    link = f'<a href="../../downloads/{name}.ipynb" download>Download this notebook</a>'
     needs = '<a href="../../#copy">linreg installed</a>, with Jupyter and pandas'
     parts.insert(1, f'<p id="downloads">{link} to work in it. It needs {needs}.</p>')
     return "\n".join(parts)
@@ -46,8 +50,8 @@ def _is_lab(file: File) -> bool:
     return file.src_uri.startswith("labs/")
 
 
-def _notebook(lab: File) -> NotebookNode:
-    notebook = jupytext.read(Path(lab.abs_src_path or ""))
+def _notebook(source: str) -> NotebookNode:
+    notebook = jupytext.reads(source, "py")
     notebook.metadata = {"kernelspec": downloads.KERNEL}
     for cell in notebook.cells:
         if "solution" in cell.metadata.get("tags", []):

@@ -21,13 +21,18 @@ def chapter(path: Path) -> Chapter:
     return _results[path][1]
 
 
+def library() -> Path:
+    """The folder that `import linreg` would read."""
+    spec = find_spec("linreg")
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
 def refresh() -> str:
     """If the library or the measurements have changed, forget both them and every result."""
     global _fingerprint
-    spec = find_spec("linreg")
-    assert spec and spec.origin
     digest = hashlib.sha256()
-    for folder in Path(spec.origin).parent, DOCS / "assets" / "measured":
+    for folder in library(), DOCS / "assets" / "measured":
         for path in sorted(folder.rglob("*")):
             if path.is_file() and path.suffix != ".pyc":
                 digest.update(str(path).encode() + path.read_bytes())

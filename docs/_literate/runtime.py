@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -15,6 +14,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
+
+from _literate import results
 
 # These change together: the wheel must be built for this Pyodide's Python and platform.
 PYODIDE, NUMPY = "314.0.8", "2.6.0"
@@ -77,9 +78,7 @@ def _call(name: str, command: list[str], folder: Path) -> None:
 
 def zip_library() -> bytes:
     """linreg as it stands, with its data, and the module that runs a reader's code."""
-    spec = find_spec("linreg")
-    assert spec and spec.origin
-    package = Path(spec.origin).parent
+    package = results.library()
     buffer = io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         archive.write(Path(__file__).with_name("in_browser.py"), "in_browser.py")
