@@ -20,6 +20,7 @@ class Estimate:
         blind: Directions in the basis along which that covariance is unknown, one to a column.
         rebuild: If columns are dependent, how each follows from the basis. Otherwise None.
         slack: The most by which a fitted row missed that relation, through rounding.
+        spread: The range of each standardised feature, if there is such a relation.
     """
 
     basis: Basis
@@ -34,6 +35,7 @@ class Estimate:
     blind: np.ndarray
     rebuild: np.ndarray | None
     slack: float
+    spread: np.ndarray
 
     @classmethod
     def classical(cls, fit: Fit) -> "Estimate":
@@ -53,6 +55,7 @@ class Estimate:
             blind=np.empty((fit.k, 0)),
             rebuild=rebuild,
             slack=slack,
+            spread=np.empty(0) if rebuild is None else np.ptp(fit.features, axis=1),
         )
 
     def robust(self, fit: Fit) -> "Estimate":
@@ -105,5 +108,8 @@ class Estimate:
         """Which rows lack a relation between columns that held in every row fitted."""
         if self.rebuild is None:
             return np.zeros(len(A), bool)
-        gap = np.abs(features - self.rebuild @ A.T)[~self.identifiable].max(axis=0)
-        return gap > 1e-7 + (10 * self.slack + 1e-14) * (1 + np.abs(features).max(axis=0))
+        gap = np.abs(features - self.rebuild @ A.T)
+        # Far from the fitted rows, by either measure, the relation's own rounding is magnified.
+        distance = 1 + np.abs(features).max(axis=0) + np.linalg.norm(A, axis=1)
+        rounding = (10 * self.slack + 1e-14) * distance
+        return (gap > 1e-7 * self.spread[:, None] + rounding)[~self.identifiable].any(axis=0)

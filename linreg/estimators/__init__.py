@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import reduce
 from numbers import Integral, Real
 from typing import Any, Literal, Self
 
@@ -14,14 +13,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_scalar, column_or_1d
 
-from linreg import exact, stopping
+from linreg import stopping
 from linreg.estimators import plain_descent, tuned_descent
 from linreg.estimators.inputs import read_features, read_table, read_target
 from linreg.estimators.progress import Progress
 from linreg.estimators.tuned_descent import Outcome, Watch
-from linreg.solver import giants, routes, uneven, wide
-from linreg.solver.equations import Equations, Fit
-from linreg.solver.summary import Summary
+from linreg.solver import routes, stream, uneven, wide
+from linreg.solver.equations import Fit
 from linreg.solver.table import Table, require_finite
 
 
@@ -97,8 +95,7 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         feature_names_in_: Their names, if X was a frame.
     """
 
-    _seen: routes.Seen
-    _extreme_weights: list[float]
+    _stream: stream.Stream
 
     def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
@@ -119,8 +116,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         with self._draft() as draft:
             y = read_target(draft, y)
             table = read_table(draft, X, y, sample_weight, reset=True)
-            fit, draft._seen = routes.fit(table, self.fit_intercept)
-            draft._extreme_weights = uneven.extremes(table)
+            fit, seen = routes.fit(table, self.fit_intercept)
+            draft._stream = stream.Stream(seen, uneven.extremes(table))
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
         return self
@@ -135,34 +132,22 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         standardised slope. Rows given to an earlier `fit` are included, to 8 digits. If that table
         had over 200 columns, or was large and nearly collinear, `fit` may have kept no summary:
         then this is refused.
-        Weights more than 1e18 apart are refused if the heavy rows alone leave some slope open.
+        Weights more than 1e18 apart are refused if some slope rests on the light rows alone.
         """
         with self._draft() as draft:
-            first, y = not hasattr(self, "_seen"), read_target(draft, y)
+            before, y = getattr(self, "_stream", None), read_target(draft, y)
             weights = np.asarray(sample_weight)
             silent = weights.shape in ((), y.shape[:1]) and (weights == 0).all()
-            table = read_table(draft, X, y, None if silent else sample_weight, reset=first)
+            table = read_table(draft, X, y, None if silent else sample_weight, reset=not before)
             if silent:  # no row of this chunk has a say
                 table.require_finite()
                 return self
-            parts = [] if first else [self._earlier(table)]
-            parts.append(routes.summarise(table, self.fit_intercept))
-            draft._seen = whole = reduce(Summary.merge, parts)
-            weights_seen = uneven.extremes(table) + ([] if first else self._extreme_weights)
-            draft._extreme_weights = [min(weights_seen), max(weights_seen)]
-            equations = Equations.of(whole, self.fit_intercept)
-            if uneven.may_have_lost_rows(equations, weights_seen):
-                raise ValueError(uneven.TOO_UNEVEN)
-            giants.check_stream(table, parts, equations, self.fit_intercept)
-            fit = exact.fit(equations)
+            if before and (earlier := np.size(self.intercept_)) != (now := table.Y.shape[1]):
+                raise ValueError(f"y has {now} targets, but the earlier rows had {earlier}.")
+            fit, draft._stream = stream.add(before, table, self.fit_intercept)
             draft._keep(fit, flat=y.ndim == 1)
             draft.rank_ = fit.rank
         return self
-
-    def _earlier(self, chunk: Table) -> Summary:
-        if (before := np.size(self.intercept_)) != (now := chunk.Y.shape[1]):
-            raise ValueError(f"y has {now} targets, but the earlier rows had {before}.")
-        return routes.recall(self._seen)
 
 
 class GradientDescentRegressor(_LinearModel):

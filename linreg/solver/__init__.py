@@ -9,4 +9,5 @@
   spares it the slow pass when columns are merely redundant. `uneven` rescues it from extreme
   weights, and `giants` from extreme rows.
 - A table with more columns than rows goes to `dual`, or else is made narrow by `wide`.
+- `stream` adds one chunk of rows after another to a summary.
 """

@@ -39,6 +39,7 @@ def summary(table: Table, products: Products, fit_intercept: bool) -> Summary | 
     mix = recipes.copy()
     mix[others] = -np.eye(len(others))
     blur = (equations.noise - SUSPECT + RESOLUTION) @ np.abs(mix)
+    mix[products.matrix.diagonal()[1 : 1 + equations.p] == 0] = 0  # a column of zeros has no unit
     mix = np.ldexp(mix, -(equations.exponents[: equations.p, None] + equations.weight_exponent))
     if not (_misses(table, products, mix, fit_intercept) <= blur / 2).all():
         return None

@@ -11,6 +11,7 @@ from linreg.solver.summary import Summary
 
 RESOLUTION = 2.0**-44  # columns that agree to 13 digits of their spread are one column
 NEGLIGIBLE = 2.0**-85  # of the terms that made it: such a number is the rounding of a zero
+SHORT_RECIPE = 32  # ingredients: a wide table has too many longer recipes to solve each afresh
 
 
 class Fit(NamedTuple):
@@ -85,8 +86,17 @@ class Equations(NamedTuple):
         recipes, blur = self.basis.recipes, self.blur()
         doubtful = np.abs(recipes.hi) <= lengths(self.basis.factor.T)[:, None] * blur
         traces = recipes.hi * doubtful
-        harmless = np.vecdot(traces.T, (self.S.hi @ traces).T) <= 4 * blur**2
-        return recipes * ~(doubtful & harmless)
+        is_clean = np.vecdot(traces.T, (self.S.hi @ traces).T) <= 4 * blur**2
+        # A trace of a column that resembles the true ingredients has taken some of their share.
+        owed = np.zeros_like(traces)
+        for j in np.flatnonzero(~is_clean & ((~doubtful).sum(axis=0) <= SHORT_RECIPE)):
+            S = self.S.hi[true := ~doubtful[:, j]]
+            owed[true, j] = np.linalg.lstsq(S[:, true], S @ traces[:, j])[0]
+        if owed.any():  # hand it back, if the rounding of the stored values alone explains it
+            stored = self._replace(noise=self.noise - RESOLUTION + 2.0**-52).blur()
+            change = Doubled(traces - owed)
+            is_clean |= np.vecdot(change.hi.T, (self.S @ change).hi.T) <= stored**2
+        return recipes * ~(doubtful & is_clean) + owed * is_clean
 
     def intercepts(self, slopes: Doubled, mean: Doubled) -> np.ndarray:
         """The intercepts that go with these slopes, for targets with this mean."""

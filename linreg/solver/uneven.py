@@ -17,10 +17,10 @@ from linreg.solver.table import Table
 
 WIDEST_GAP = 60  # in powers of two: a wider gap between weights would change no digit of a fit
 FAINT = 40  # in powers of two: a slope this far below the others could pass for rounding
+BLUR = 128  # rows this close to the rounding of the heaviest may be mistaken for it
 TOO_UNEVEN = (
     "sample_weight is too uneven: some slopes depend on rows whose weight is lost in the "
-    "rounding of the heaviest. Bring the weights within a factor of 1e18, or set the "
-    "lightest to zero."
+    "rounding of the heaviest. Bring the weights closer together, or set the lightest to zero."
 )
 
 
@@ -57,7 +57,10 @@ def equations(table: Table, summary: Summary, fit_intercept: bool) -> Equations:
 
 
 def _with_light_rows(table: Table, found: Equations, fit_intercept: bool) -> Equations:
-    if not may_have_lost_rows(found, extremes(table)):
+    lightest, heaviest = span = extremes(table)
+    # The rounding of the heavy rows' stored values, float32 say, can also hide the light ones.
+    blurred = found.rank < found.p and lightest / heaviest < min(1, BLUR * found.noise.max()) ** 2
+    if not (may_have_lost_rows(found, span) or blurred):
         return found
     table = table.with_a_say()
 
@@ -67,14 +70,17 @@ def _with_light_rows(table: Table, found: Equations, fit_intercept: bool) -> Equ
     even = weighted(None)
     if even.rank + fit_intercept == len(table.Y):
         return even  # the fit passes through every row, whatever the weights
-    if _is_sound(found, even):
+    if is_sound(found, even) or (found.rank >= even.rank and not is_extreme(span)):
         return found
-    if _is_sound(closer := weighted(_narrow_gaps(table.weights)), even):
+    unrounded = table._replace(precision=np.zeros(even.p))
+    if Equations.of(Summary.of(unrounded._replace(weights=None)), fit_intercept).rank == even.rank:
+        table = unrounded  # any dependence is exact, so rounding needs no allowance
+    if is_sound(closer := weighted(_narrow_gaps(table.weights)), even):
         return closer
     raise ValueError(TOO_UNEVEN)
 
 
-def _is_sound(found: Equations, even: Equations) -> bool:
+def is_sound(found: Equations, even: Equations) -> bool:
     """Whether the weighted equations still see everything that the unweighted ones do."""
     shrinkage = even.exponents - found.exponents
     light = shrinkage[: found.p] - shrinkage[found.p :].min() > FAINT

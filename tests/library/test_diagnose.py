@@ -403,3 +403,11 @@ def test_memory_grows_with_the_table_and_not_with_its_square():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 8 * X.nbytes
+
+
+def test_a_point_off_a_relation_has_no_interval_however_large_the_offset():
+    X, y, _ = table()
+    X = np.c_[X, 2.54 * X[:, 0]] + [1e9, 0, 0, 2.54e9]
+    report, step = diagnose(X, y, fit_intercept=False), np.array([1, 0, 0, 2.54])
+    assert np.isfinite(report.confidence_interval(X + 1e4 * step)).all()
+    assert np.isnan(report.confidence_interval(X + np.array([0, 0, 0, 1]))).all()

@@ -323,3 +323,40 @@ def test_rounding_in_a_long_sparse_table_is_not_another_column(zeros, seed):
     level = random.integers(0, 3, len(y))
     X = np.c_[X, X.sum(axis=1), np.eye(3)[level], random.normal(size=3)[level]]
     assert LinearRegression().fit(sparse.csr_array(X), y).rank_ == 4
+
+
+@pytest.mark.parametrize("size", [25, 500, 1000])
+def test_a_stream_that_forgets_may_have_redundant_columns(size):
+    (X, y), level, model = correlated(1000, 2), np.arange(1000) % 3, LinearRegression()
+    X, weights = np.c_[X, np.eye(3)[level]], 0.9 ** np.arange(1000)[::-1]
+    for rows in np.arange(1000).reshape(-1, size):
+        model.partial_fit(X[rows], y[rows], weights[rows])
+    assert model.rank_ == 4
+    assert_allclose(coefficients(model), coefficients(LinearRegression().fit(X, y, weights)), 1e-9)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_level_never_seen_in_a_tall_table_needs_no_slow_pass(monkeypatch):
+    X, y = np.eye(4)[np.arange(9000) % 3], np.arange(9000) % 3 * 2.0
+    monkeypatch.delattr(Summary, "of")
+    assert_allclose(coefficients(LinearRegression().fit(X, y)), [2, -2, 0, 2, 0], atol=1e-12)
+
+
+@seeds
+def test_a_duplicate_among_similar_columns_shares_only_its_own_slope(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.uniform(1990, 2025, (40, 1)) ** [1, 2, 3], random.normal(size=40)
+    *rest, last = rational_fit(X, y)
+    model = LinearRegression().fit(np.c_[X, 2.54 * X[:, 2]], y)
+    assert_allclose(coefficients(model), [*rest, *last * np.r_[1, 2.54] / (1 + 2.54**2)], 1e-5)
+
+
+@pytest.mark.parametrize("light", [1e-7, 1e-30])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_the_rounding_of_heavy_rows_does_not_hide_a_light_one(light, copies):
+    X, y = correlated(20, 2)
+    X, weights = (X + 1e5).astype("f4"), np.r_[1, 1, np.full(18, light)]
+    exact = LinearRegression().fit(X.astype(float), y, weights)
+    model = LinearRegression().fit(np.tile(X, copies), y, weights)
+    assert model.rank_ == 2
+    assert_allclose(model.coef_, np.tile(exact.coef_, copies) / copies, 1e-6)
