@@ -67,13 +67,16 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
 
     A fit estimates its own rounding error, and moves to slower arithmetic when that is too large.
     It aims at 14 digits of each coefficient on a small table (up to about 30,000 numbers), and at
-    9 on a large one, or 7 for a coefficient smaller than its own standard error.
+    9 on a large one, or 7 for a coefficient smaller than its own standard error. On a large table,
+    a coefficient whose effect is lost in the last digits of y is only right to those digits.
 
     Columns that differ only by the rounding of their stored values, or that agree to 13 digits,
     count as dependent. Dependent columns, and more columns than rows, get the least-norm slopes.
-    With more columns than rows and over 200 of them, the aim is 9 digits of the largest slope.
-    Beyond 1,000 columns, dependent rows or units more than 1e12 apart leave only what float64's
-    QR factorisation can give.
+    Columns that agree to 9 digits or more, but are not dependent, leave fewer digits in the fit.
+
+    A table with over 200 columns, and no more rows than columns, gets 9 digits of its largest
+    slope. Beyond 1,000 columns, if its rows are dependent or its units differ by more than 1e12, it
+    gets only the accuracy of a QR factorisation in float64.
 
     ```pycon
     >>> from linreg import LinearRegression
@@ -131,8 +134,8 @@ class LinearRegression(MultiOutputMixin, _LinearModel):
         its own fit needs, so the result matches `fit` on all the rows to 9 digits of the largest
         standardised slope. Rows given to an earlier `fit` are included, to 8 digits. If that table
         had over 200 columns, or was large and nearly collinear, `fit` may have kept no summary:
-        then this is refused.
-        Weights more than 1e18 apart are refused if some slope rests on the light rows alone.
+        then this is refused. So are weights so uneven that a slope rests on rows which are lost in
+        the rounding of the heaviest.
         """
         with self._draft() as draft:
             before, y = getattr(self, "_stream", None), read_target(draft, y)

@@ -5,14 +5,16 @@ on a block must release the GIL, which `np.dot` does, and `@` only if its result
 """
 
 import math
+import os
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from linreg.solver.table import Table
-from linreg.solver.threads import cores, multiplies_in_place
+from linreg.solver.threads import multiplies_in_place
 
 LEAST_CELLS, MOST_CELLS = 2**16, 2**18  # in a block: half a megabyte, and two
+CORES = max(2, os.cpu_count() or 2)
 BLOCKS_PER_THREAD = 13  # so that the buffers stay under a tenth of X
 TALL_ROWS = 1024  # enough to keep BLAS busy on a block of any width
 FEW = 9  # up to this width, BLAS's routine for ZᵀZ is slower than a product for each column
@@ -24,7 +26,7 @@ VECTOR_BYTES = 32  # BLAS is quicker if a row fills a whole number of vector reg
 
 def block_rows(table: Table) -> int:
     """Tall blocks spare the threads from waiting for the GIL, but each thread's is a copy."""
-    affordable = table.X.nbytes // (8 * BLOCKS_PER_THREAD * cores())
+    affordable = table.X.nbytes // (8 * BLOCKS_PER_THREAD * CORES)
     rows = min(max(affordable, LEAST_CELLS), MOST_CELLS) // table.width
     if table.width <= THIN and multiplies_in_place():
         rows = min(rows, IN_PLACE // table.width**2)
@@ -71,11 +73,13 @@ def _by_row(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndar
 def _by_column(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndarray:
     (rows, p), width = blocks[0].X.shape, len(origin)
     multiply, padded = _method(rows, width, dtype)
-    buffer: np.ndarray = np.empty((rows, padded), dtype, "F")
-    buffer[:, 0], buffer[:, width:] = 1, 0
+    buffer: np.ndarray = np.empty(rows * padded, dtype)
+    Z = buffer[:0]
     total: np.ndarray = np.zeros((padded, padded), dtype)
     for X, Y, weights, *_ in blocks:
-        Z = buffer[: len(Y)]
+        if len(Z) != len(Y):  # a short last block must be contiguous too, or `np.dot` copies it
+            Z = buffer[: len(Y) * padded].reshape(padded, -1).T
+            Z[:, 0], Z[:, width:] = 1, 0
         np.subtract(X, origin[1 : p + 1], out=Z[:, 1 : p + 1], order="F")
         np.subtract(Y, origin[p + 1 :], out=Z[:, p + 1 : width], order="F")
         if weights is not None:

@@ -139,4 +139,4 @@ def _weights(sample_weight: ArrayLike, n: int) -> np.ndarray:
         raise ValueError(f"Negative values in sample_weight: the least is {least:g}.")
     if most == 0:
         raise ValueError("Every sample_weight is zero: at least one must be above zero.")
-    return np.broadcast_to(weights, n)
+    return weights if weights.ndim else np.full(n, weights)

@@ -53,13 +53,6 @@ def one_blas_thread() -> Iterator[int]:
 
 
 @cache
-def cores() -> int:
-    """How many threads a fit may expect to have."""
-    with one_blas_thread() as allowed:
-        return allowed
-
-
-@cache
 def multiplies_in_place() -> bool:
     """Whether BLAS can multiply small matrices without first copying them: OpenBLAS on AVX-512."""
     kernels = {getattr(library, "architecture", None) for library in _blas()}

@@ -28,7 +28,7 @@ def extremes(table: Table) -> list[float]:
     """The least and the greatest weight among the rows that have a say."""
     if (weights := table.weights) is None:
         return [1.0, 1.0]
-    return [weights.min(where=weights > 0, initial=np.inf), weights.max()]
+    return [weights.min() or weights.min(where=weights > 0, initial=np.inf), weights.max()]
 
 
 def is_extreme(weights: list[float]) -> bool:

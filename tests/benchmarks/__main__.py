@@ -11,6 +11,7 @@ import cpuinfo
 from threadpoolctl import threadpool_info
 
 NAMES = ["accuracy", "speed", "descent", "growth", "diagnose", "interfaces", "build"]
+NAMES += ["avx2"] * (platform.machine() == "x86_64")
 NAMES += ["nist"] * ("NIST" in os.environ)
 PACKAGES = {"numpy", "scipy", "scikit-learn", "scikit-learn-intelex", "polars-ds", "statsmodels"}
 FOLDER = Path(__file__).parents[2] / "docs/assets/measured"

@@ -9,6 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import polars as pl
+from scipy import sparse
 from sklearn import linear_model
 from sklearn.preprocessing import OneHotEncoder
 
@@ -60,9 +61,13 @@ def tasks():
     yield "fit, polars", fits(pl.DataFrame(X), y)
     yield "fit, a repeated column", fits(np.c_[X, X[:, 0]], y)
     yield "fit, a polynomial (careful route)", fits(X[:, :1] ** np.arange(1, 9), y)
+    yield "fit, no noise and slopes of zero", fits(X, X[:, :5].sum(axis=1))
+    yield "fit, 50 × 150", fits(*correlated(50, 150))
     yield "fit, 300 × 2,000", fits(*correlated(300, 2000))
     levels = OneHotEncoder().fit_transform(random.integers(0, 100, (100_000, 3)))
     yield "fit, sparse one-hot, 100,000 × 300", fits(levels, y[:100_000])
+    scattered = sparse.random_array((100_000, 500), density=0.01, format="csr", rng=random)
+    yield "fit, sparse numbers, 100,000 × 500", fits(scattered, y[:100_000])
     yield "partial_fit, 10 chunks of 30,000", in_chunks(X, y, 30_000)
     yield "partial_fit, 100 chunks of 100", in_chunks(X[:10_000], y[:10_000], 100)
     for rows in 100, 300_000:

@@ -32,8 +32,8 @@ def rivals():
     return fits
 
 
-def measure():
-    for shape in SMALL + LARGE:
+def measure(shapes=SMALL + LARGE):
+    for shape in shapes:
         X, y = correlated(*shape)
         for order in "CF":
             X = np.asarray(X, order=order)

@@ -360,3 +360,12 @@ def test_the_rounding_of_heavy_rows_does_not_hide_a_light_one(light, copies):
     model = LinearRegression().fit(np.tile(X, copies), y, weights)
     assert model.rank_ == 2
     assert_allclose(model.coef_, np.tile(exact.coef_, copies) / copies, 1e-6)
+
+
+@pytest.mark.parametrize("size", [1, 40])
+def test_partial_fit_refuses_to_lose_a_column_in_the_rounding_of_a_heavy_row(size):
+    (X, y), model = correlated(40, 3), LinearRegression()
+    X, weights = X.astype("f4"), np.r_[1e14, np.ones(39)]
+    with pytest.raises(ValueError, match="too uneven"):
+        for rows in np.arange(40).reshape(-1, size):
+            model.partial_fit(X[rows], y[rows], weights[rows])
