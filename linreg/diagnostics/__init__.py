@@ -28,7 +28,8 @@ def diagnose(
             array for a single feature.
         y: One number for each row.
         sample_weight: How precise each row is: twice the weight means half the error variance.
-            Weights are not counts of repeated rows. A row of weight zero is ignored.
+            The slopes are those of `LinearRegression`, but here a weight of two adds no degree of
+            freedom, as a repeated row would. A row of weight zero is ignored.
         fit_intercept: If false, the line passes through the origin.
 
     Returns:

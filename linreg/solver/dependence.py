@@ -25,7 +25,7 @@ TALL = 8  # with fewer rows for each column, the careful pass costs no more than
 def summary(table: Table, products: Products, fit_intercept: bool) -> Summary | None:
     """A summary in which the redundant columns are exactly so, or None if it would be wrong."""
     is_tall = not fast.is_small(table) and len(table.Y) >= TALL * table.width
-    if not is_tall or uneven.is_extreme(uneven.extremes(table)):
+    if not is_tall or table.is_sparse or uneven.is_extreme(uneven.extremes(table)):
         return None
     rough = products.summary()
     equations = Equations.of(rough, fit_intercept, resolution=SUSPECT)

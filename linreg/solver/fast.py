@@ -74,9 +74,15 @@ class System(NamedTuple):
 
 def can_read(table: Table) -> bool:
     """Whether the table is of a kind that this route takes."""
-    if is_small(table) and table.weights is not None:  # it would need the correction
+    if is_small(table) and not _can_correct(table):
         return False
-    return not table.is_sparse and table.remainders is None and len(table.Y) > table.X.shape[1]
+    if table.is_sparse and (table.X.data[:1000] == 1).any():  # dummies, so probably dependent
+        return False
+    return table.remainders is None and len(table.Y) > table.X.shape[1]
+
+
+def _can_correct(table: Table) -> bool:
+    return table.weights is None and not table.is_sparse
 
 
 @np.errstate(all="ignore")
@@ -97,7 +103,7 @@ def fit(table: Table, products: Products, fit_intercept: bool) -> tuple[Fit, Sys
     if not is_small(table) and (found := as_it_is(table, system)):
         return found, system
     gain = 2.0**-HALF * len(table.Y) ** 0.5 + system.roughness()
-    if table.weights is not None or gain > 1e-3:
+    if not _can_correct(table) or gain > 1e-3:
         return None
     found = _corrected(table, system)
     return (found, system) if _is_accurate(table, system, found, system.errors() * gain) else None
@@ -163,9 +169,11 @@ def in_range(table: Table, products: Products) -> bool:
     for values, place in (table.X, slice(1, m)), (table.Y, slice(m, None)):
         if values.dtype.kind in "iu" and (length + np.abs(origin))[place].max() > 2**53:
             return False
+    tiny = (length < 1 / limit).nonzero()[0]
+    if table.is_sparse and len(tiny):
+        return tiny.max() < m and not table.X[:, tiny - 1].count_nonzero()
     return all(
-        ((table.X[:, j - 1] if j < m else table.Y[:, j - m]) == origin[j]).all()
-        for j in (length < 1 / limit).nonzero()[0]
+        ((table.X[:, j - 1] if j < m else table.Y[:, j - m]) == origin[j]).all() for j in tiny
     )
 
 

@@ -7,6 +7,8 @@ on a block must release the GIL, which `np.dot` does, and `@` only if its result
 import math
 import os
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 
@@ -17,6 +19,7 @@ LEAST_CELLS, MOST_CELLS = 2**16, 2**18  # in a block: half a megabyte, and two
 CORES = max(2, os.cpu_count() or 2)
 BLOCKS_PER_THREAD = 13  # so that the buffers stay under a tenth of X
 TALL_ROWS = 1024  # enough to keep BLAS busy on a block of any width
+SPARSE_ROWS = 2**15  # SciPy adds term by term, so a longer sum would round too much
 FEW = 9  # up to this width, BLAS's routine for ZᵀZ is slower than a product for each column
 THIN = 14  # up to this one, a block is quicker to fill a column at a time
 NARROW, SLICES = 40, 16  # and up to this one, slices of it are small enough to multiply in place
@@ -26,6 +29,8 @@ VECTOR_BYTES = 32  # BLAS is quicker if a row fills a whole number of vector reg
 
 def block_rows(table: Table) -> int:
     """Tall blocks spare the threads from waiting for the GIL, but each thread's is a copy."""
+    if table.is_sparse:
+        return SPARSE_ROWS
     affordable = table.X.nbytes // (8 * BLOCKS_PER_THREAD * CORES)
     rows = min(max(affordable, LEAST_CELLS), MOST_CELLS) // table.width
     if table.width <= THIN and multiplies_in_place():
@@ -37,20 +42,41 @@ def block_rows(table: Table) -> int:
 def accumulate(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndarray:
     """The weighted cross-products of the blocks' columns, each less its origin."""
     np.setbufsize(256)  # or NumPy copies short columns twice. It ends with the errstate.
-    strides = blocks[0].X.strides
-    by_column = len(origin) <= THIN or strides[0] < strides[1]
-    total = (_by_column if by_column else _by_row)(origin, dtype, blocks)
+    if blocks[0].is_sparse:
+        total = reduce(iadd, (_of_sparse(origin, block) for block in blocks))
+    else:
+        by_column = len(origin) <= THIN or np.less(*blocks[0].X.strides)
+        total = (_by_column if by_column else _by_row)(origin, dtype, blocks)
     total[0, 0] = sum(len(b.Y) if b.weights is None else b.weights.sum() for b in blocks)
+    return total
+
+
+def _of_sparse(origin: np.ndarray, block: Table) -> np.ndarray:
+    """The origin of X must be zero, since a shift would fill it in."""
+    X, p = block.X.astype(float, copy=False), block.X.shape[1]
+    others = np.column_stack([np.ones(len(block.Y)), block.Y - origin[p + 1 :]])
+    if block.weights is not None:
+        roots = np.sqrt(block.weights)[:, None]
+        X, others = (X * roots).tocsr(), others * roots
+    return _assembled((X.T @ X).toarray(), others.T @ X, others.T @ others)
+
+
+def _assembled(within: np.ndarray, across: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """All the products, from those within X, across from it to the ones and Y, and among those."""
+    p, width = len(within), len(within) + len(among)
+    x, others = slice(1, p + 1), np.array([0, *range(p + 1, width)])
+    total = np.empty((width, width), within.dtype)
+    total[x, x], total[others, x], total[x, others] = within, across, across.T
+    total[others[:, None], others] = among
     return total
 
 
 def _by_row(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndarray:
     """X has a buffer to itself, so that many rows can be shifted as one long one."""
     (rows, p), width = blocks[0].X.shape, len(origin)
-    x, others = slice(1, p + 1), np.r_[0, p + 1 : width]
     buffer, beside = np.empty((rows, p), dtype), np.ones((width - p, rows), dtype)
     within, across, among = (np.zeros(s, dtype) for s in [(p, p), (width - p, p), (width - p,) * 2])
-    tiled = np.tile(origin[x], SLICES)
+    tiled = np.tile(origin[1 : p + 1], SLICES)
     for X, Y, weights, *_ in blocks:
         Z, U = buffer[: len(Y)], beside[:, : len(Y)]
         long = p * math.gcd(len(Y), SLICES) if X.flags.c_contiguous else p
@@ -63,11 +89,8 @@ def _by_row(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndar
         within += np.dot(Z.T, Z)
         across += np.dot(U, Z) if len(U) > 2 else [np.dot(u, Z) for u in U]
         among[1:] += np.dot(U[1:], U.T)
-    total: np.ndarray = np.empty((width, width), dtype)
     among[0] = among[:, 0]
-    total[x, x], total[others, x], total[x, others] = within, across, across.T
-    total[others[:, None], others] = among
-    return total
+    return _assembled(within, across, among)
 
 
 def _by_column(origin: np.ndarray, dtype: type, blocks: Sequence[Table]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""One quick pass over a dense table, for its cross-products in plain float64."""
+"""One quick pass over a table, for its cross-products in plain float64."""
 
 from functools import partial
 from typing import NamedTuple
@@ -50,7 +50,10 @@ class Products(NamedTuple):
 
 
 def rough_mean(table: Table, fit_intercept: bool) -> np.ndarray:
-    """A point near the mean, from rows spread over the table. Exact for a constant column."""
+    """A point near the mean, from rows spread over the table. Exact for a constant column.
+
+    The columns of a sparse X are left where they are.
+    """
     if not fit_intercept:
         return np.zeros(table.width)
     sample = table.rows(slice(None, None, 1 + len(table.Y) // SAMPLE_ROWS))
@@ -62,5 +65,5 @@ def rough_mean(table: Table, fit_intercept: bool) -> np.ndarray:
         anchor = table.rows([heaviest]).columns()[0]
         shares = sample.weights / (sample.weights.sum() + table.weights[heaviest])
     origin = anchor + shares @ (rows - anchor)
-    origin[0] = 0
+    origin[: 1 + table.X.shape[1] * table.is_sparse] = 0
     return origin

@@ -26,7 +26,9 @@ MOST_PASSES = 5
 def fit(table: Table, fit_intercept: bool) -> Fit | None:
     """The fit, or None if this route is no quicker or might be less accurate."""
     (n, p), head = table.X.shape, HEAD * table.width
-    if p < MANY_COLUMNS or n < 4 * head or table.Y.shape[1] > 1 or not fast.can_read(table):
+    if p < MANY_COLUMNS or n < 4 * head or table.Y.shape[1] > 1:
+        return None
+    if table.is_sparse or not fast.can_read(table):
         return None
     origin = rough_mean(table, fit_intercept)
     first = Products.about(origin, table.rows(slice(head)), np.float32)

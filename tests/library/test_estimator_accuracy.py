@@ -11,6 +11,7 @@ from scipy import sparse
 from sklearn.preprocessing import OneHotEncoder
 
 from linreg import GradientDescentRegressor, LinearRegression
+from linreg.exact import least_squares
 from linreg.solver.summary import Summary
 from tests.benchmarks.problems import HARD, coefficients, correlated, rational_fit, rational_solve
 
@@ -369,3 +370,23 @@ def test_partial_fit_refuses_to_lose_a_column_in_the_rounding_of_a_heavy_row(siz
     with pytest.raises(ValueError, match="too uneven"):
         for rows in np.arange(40).reshape(-1, size):
             model.partial_fit(X[rows], y[rows], weights[rows])
+
+
+@both
+@pytest.mark.parametrize("fit_intercept", [True, False])
+@pytest.mark.parametrize("weighted", [True, False])
+@pytest.mark.parametrize("first", ["plain", "empty", "tiny", "times", "a total"])
+def test_tall_sparse_measurements(model, first, weighted, fit_intercept, monkeypatch):
+    random = np.random.default_rng(0)
+    X, y = correlated(40_000, 4)
+    X *= random.random(X.shape) < 0.2
+    x, weights = X[:, 0], np.arange(len(y)) % 3 if weighted else None
+    columns = {"plain": x, "empty": 0, "tiny": x * 1e-170, "times": x + 1e9}
+    X[:, 0] = columns.get(first, X[:, 1] + X[:, 2])
+    expected = least_squares(X, y, weights, fit_intercept)
+    if first in ("plain", "empty"):
+        monkeypatch.delattr(Summary, "of")
+    found = model(fit_intercept=fit_intercept).fit(sparse.csr_array(X), y, weights)
+    assert_allclose(
+        coefficients(found), [expected.intercept, *expected.coef], max(1e-9, RTOL[model])
+    )
