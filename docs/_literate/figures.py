@@ -41,12 +41,14 @@ def take_svg(name: str, alt: str) -> str:
 def inline(svg: str, name: str, alt: str) -> str:
     """An SVG file, fit to stand in a page. Its ids start with `name`, to stay unique."""
     svg = re.sub(r"<metadata>.*?</metadata>|<style.*?</style>", "", svg, flags=re.DOTALL)
-    box, body = re.findall(r'<svg .*?(viewBox=".*?").*?>(.*)', svg, flags=re.DOTALL)[0]
+    width, height, body = re.findall(r'(?s)<svg .*?viewBox="0 0 (.*?) (.*?)".*?>(.*)', svg)[0]
     body = re.sub(r"<[^>]*>", lambda tag: _tidy(tag[0], name), body)
     body = _without_bare_groups(re.sub(r">\s*\n\s*<", "><", body).strip())
     body = SAME_CLIP.sub(lambda dots: dots[0].replace(f"</g>{dots[1]}", ""), body)
     body = SAME_DOTS.sub(lambda dots: _as_markers(dots, f"{name}-dots{dots.start()}"), body)
-    return f'<svg class="plot" role="img" aria-label="{escape(alt)}" {box}>{body}'
+    # The ratio holds the figure's place until it is drawn, so that the page does not move.
+    size = f'viewBox="0 0 {width} {height}" style="aspect-ratio: {width} / {height}"'
+    return f'<svg class="plot" role="img" aria-label="{escape(alt)}" {size}>{body}'
 
 
 def _without_bare_groups(body: str) -> str:

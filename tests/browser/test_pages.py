@@ -86,6 +86,19 @@ def test_wide_code_equations_and_tables_scroll_by_keyboard(visit, pages, kind):
     page.wait_for_function("scroller => scroller.scrollLeft > 0", arg=scroller.element_handle())
 
 
+@pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("path", ["cost/", "labs/a-full-analysis/"])
+def test_every_figure_is_drawn_unasked_and_has_its_size_before_that(visit, path, viewport):
+    page = visit(path, viewport=viewport)
+    expect(page.locator(".plot:not(.drawn)")).to_have_count(0)
+    plots = page.locator(".plot:not([data-explorable] *)")
+    heights = "plots => plots.map(plot => plot.getBoundingClientRect().height)"
+    drawn = plots.evaluate_all(heights)
+    page.add_style_tag(content=".plot { contain: size }")  # as it is before it has been drawn
+    assert len(drawn) > 2 and min(drawn) > 100
+    assert plots.evaluate_all(heights) == pytest.approx(drawn, abs=0.1)
+
+
 def test_a_first_view_is_light_and_loads_no_python(visit, site, site_url, pages, subtests):
     for path in pages:
         if path.startswith("labs/"):  # notebooks bring Jupyter's styles with them

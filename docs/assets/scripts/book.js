@@ -11,3 +11,6 @@ for (const block of document.querySelectorAll(".block[data-copy]")) {
 }
 makeScrollersFocusable();
 if (document.querySelector("[data-explorable]")) import("../explorables/index.js");
+document.querySelectorAll(".plot").forEach((plot, index) => {
+  setTimeout(() => plot.classList.add("drawn"), 100 + 30 * index); // never many in one frame
+});

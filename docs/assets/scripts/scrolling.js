@@ -3,7 +3,7 @@
 const SCROLLERS = ".block pre, .equation > div, .md-typeset__scrollwrap";
 
 export function makeScrollersFocusable() {
-  const observer = new ResizeObserver((entries) => entries.forEach(({ target }) => update(target)));
+  const observer = new ResizeObserver((entries) => update(entries.map(({ target }) => target)));
   const observe = () => {
     observer.disconnect();
     for (const scroller of document.querySelectorAll(SCROLLERS)) observer.observe(scroller);
@@ -12,7 +12,11 @@ export function makeScrollersFocusable() {
   document.fonts.addEventListener("loadingdone", observe);
 }
 
-function update(scroller) {
-  if (scroller.scrollWidth > scroller.clientWidth) scroller.tabIndex = 0;
-  else if (!scroller.matches(".live")) scroller.removeAttribute("tabindex");
+/** Measure them all before changing any, or the page is laid out afresh for each. */
+function update(scrollers) {
+  const overflows = scrollers.map((scroller) => scroller.scrollWidth > scroller.clientWidth);
+  scrollers.forEach((scroller, index) => {
+    if (overflows[index]) scroller.tabIndex = 0;
+    else if (!scroller.matches(".live")) scroller.removeAttribute("tabindex");
+  });
 }
