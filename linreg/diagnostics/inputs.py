@@ -111,7 +111,7 @@ def _is_series(X: Any) -> bool:
 def _flat(column: Any) -> np.ndarray:
     """An array in which a masked value is missing, where NumPy would uncover it."""
     if np.ma.isMaskedArray(column) and np.ma.is_masked(column):
-        column = column.astype(float).filled(np.nan)
+        column = np.ma.filled(column.astype(float), np.nan)
     return np.atleast_1d(column)
 
 
