@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator
 
 from linreg.estimators.inputs import read_features, read_table, read_target
 from linreg.solver import memory
-from linreg.solver.table import Table, require_finite
+from linreg.solver.table import Table, require_finite, unmasked
 
 Labels = list[Any] | None
 
@@ -109,10 +109,7 @@ def _is_series(X: Any) -> bool:
 
 
 def _flat(column: Any) -> np.ndarray:
-    """An array in which a masked value is missing, where NumPy would uncover it."""
-    if np.ma.isMaskedArray(column) and np.ma.is_masked(column):
-        column = np.ma.filled(column.astype(float), np.nan)
-    return np.atleast_1d(column)
+    return np.atleast_1d(unmasked(column))
 
 
 def _as_table(X: Any) -> Any:

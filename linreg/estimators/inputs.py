@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, validate_data
 
 from linreg.solver.doubled import Doubled
-from linreg.solver.table import Table, precision_of
+from linreg.solver.table import Table, precision_of, unmasked
 
 
 def read_features(model: BaseEstimator, X: Any, reset: bool) -> Any:
@@ -68,8 +68,7 @@ def _numbers(model: BaseEstimator, label: str, data: Any, **options: Any) -> Any
     is_plain = type(data) is np.ndarray and data.dtype.kind in "biuf" and data.size
     if is_plain and data.ndim == (2 if label == "X" else 1):
         return data  # nothing to convert, and on a small table the call would outlast the fit
-    if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
-        data = np.ma.filled(data.astype(float), np.nan)  # or the hidden values would be fitted
+    data = unmasked(data)
     options |= {"ensure_all_finite": False, "estimator": model, "input_name": label}
     try:
         values = check_array(data, dtype="numeric", **options)

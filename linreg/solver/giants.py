@@ -14,13 +14,12 @@ from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 
 GIANT = 16  # in powers of two, of the usual gap between neighbours in a sample of a column
-SAMPLE_ROWS = 64
 
 
 @np.errstate(all="ignore")
 def find(table: Table, found: Equations | None = None) -> np.ndarray:
     """Which rows are giants, by value or by weight. Equations narrow down where to look."""
-    sample = table.rows(slice(None, None, 1 + len(table.Y) // SAMPLE_ROWS)).with_a_say()
+    sample = table.sample().with_a_say()
     giant = np.zeros(len(table.Y), bool)
     if len(sample.Y) < 3:
         return giant

@@ -11,8 +11,6 @@ from linreg.solver.summary import Summary
 from linreg.solver.table import Table
 from linreg.solver.threads import share
 
-SAMPLE_ROWS = 64
-
 
 class Products(NamedTuple):
     """The weighted cross-products of a table's columns, each measured from its `origin`."""
@@ -56,7 +54,7 @@ def rough_mean(table: Table, fit_intercept: bool) -> np.ndarray:
     """
     if not fit_intercept:
         return np.zeros(table.width)
-    sample = table.rows(slice(None, None, 1 + len(table.Y) // SAMPLE_ROWS))
+    sample = table.sample()
     rows = sample.columns()
     if table.weights is None or sample.weights is None:
         anchor, shares = rows[0], np.full(len(rows), 1 / len(rows))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -35,13 +34,14 @@ class Summary(NamedTuple):
         is_sparse = table.is_sparse and not table.has_huge_integers()
         cross = blocks.of_sparse if is_sparse else blocks.of_dense
 
-        def summarise(run: Sequence[Table]) -> list[Summary]:
+        def summarise(run: Sequence[Table]) -> Summary | None:
             kept = (block for block in map(_checked, run) if len(block.Y))
             parts = (cls.of_products(*cross(block), block.precision) for block in kept)
-            return [reduce(cls.merge, parts, first) for first in islice(parts, 1)]
+            first = next(parts, None)  # None if no row of this run has a say
+            return first and reduce(cls.merge, parts, first)
 
         rows = _sparse_rows(table) if is_sparse else dense_rows(table)
-        return reduce(cls.merge, chain(*share(summarise, table.blocks(rows))))
+        return reduce(cls.merge, filter(None, share(summarise, table.blocks(rows))))
 
     @classmethod
     def of_products(

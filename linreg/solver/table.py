@@ -8,6 +8,8 @@ from numpy.typing import ArrayLike
 
 from linreg.solver.doubled import Doubled
 
+SAMPLE_ROWS = 64
+
 
 class Table(NamedTuple):
     """Features, targets and weights. Its columns are a column of ones, then X, then Y.
@@ -56,6 +58,10 @@ class Table(NamedTuple):
         weights = None if self.weights is None else self.weights[index]
         remainders = None if self.remainders is None else self.remainders[index]
         return Table(self.X[index], self.Y[index], weights, self.precision, self.names, remainders)
+
+    def sample(self) -> "Table":
+        """A few rows, spread over the table."""
+        return self.rows(slice(None, None, 1 + len(self.Y) // SAMPLE_ROWS))
 
     def blocks(self, size: int) -> list["Table"]:
         """Views of at most `size` rows each."""
@@ -119,6 +125,13 @@ def require_finite(label: str, values: Any, names: Sequence[Any] | None) -> None
     cause = "NaN (a missing value)" if np.isnan(stored[first]) else "infinity"
     place = "" if names is None else f" in column {names[column]!r}"
     raise ValueError(f"Input {label} contains {cause}{place}. Drop those rows or fill them in.")
+
+
+def unmasked(data: Any) -> Any:
+    """The data with NaN for each masked value, which NumPy would otherwise uncover."""
+    if np.ma.isMaskedArray(data) and np.ma.is_masked(data):
+        return np.ma.filled(data.astype(float), np.nan)
+    return data
 
 
 def _real(values: ArrayLike) -> np.ndarray:
